@@ -10,6 +10,20 @@
 namespace sanwise::cli {
 namespace {
 
+std::vector<Command> all_commands() {
+    std::vector<Command> commands;
+    commands.push_back(check_command());
+    commands.push_back(explain_command());
+    commands.push_back(import_command());
+    commands.push_back(learn_command());
+    commands.push_back(states_command());
+    commands.push_back(similar_command());
+    commands.push_back(diagnose_command());
+    commands.push_back(rules_command());
+    commands.push_back(plugins_command());
+    return commands;
+}
+
 std::string overview(const std::vector<Command>& commands) {
     std::string text = "Sanwise checks storage area networks against best practices.\n\n"
                        "Usage:\n  sanwise COMMAND [OPTIONS]\n\nCommands:\n";
@@ -30,9 +44,7 @@ Exit codes: 0 clean, 1 findings at or above --fail-on, 2 bad call, bad input or 
 }
 
 ExitCode run(Texts words) {
-    const std::vector commands{check_command(),    explain_command(), import_command(),
-                               learn_command(),    states_command(),  similar_command(),
-                               diagnose_command(), rules_command(),   plugins_command()};
+    const auto commands = all_commands();
     for (auto& word : words) {
         word = word == "-h" || (word == "help" && &word == words.data()) ? "--help" : word;
     }

@@ -1,15 +1,12 @@
-// sanwise states, similar and diagnose
 #include "cli/monitoring.hpp"
 
 #include "cli/output.hpp"
-#include "cli/render/monitoring.hpp"
 
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
 
 namespace sanwise::cli {
-namespace {
 
 std::vector<Option> with_monitoring_options(std::vector<Option> options) {
     options.insert(
@@ -86,86 +83,6 @@ ExitCode finish(const Arguments& arguments, const engine::History& history,
     }
     deliver(arguments, results, inputs);
     return clean;
-}
-
-ExitCode run_states(const Arguments& arguments) {
-    const bool json = arguments.format() == "json";
-    const auto states =
-        engine::find_states(arguments.workspace(), history_options(arguments), method_of(arguments),
-                            count_of(arguments, "max-states", 0));
-    return finish(arguments, states.history, json ? render_json(states) : render_text(states));
-}
-
-ExitCode run_similar(const Arguments& arguments) {
-    const bool json = arguments.format() == "json";
-    const auto options = history_options(arguments);
-    if (!arguments.has("at")) {
-        throw Error("`sanwise similar` needs --at TIME or --at FROM..TO");
-    }
-    const auto top = count_of(arguments, "top", 10);
-    const auto similar = engine::find_similar(arguments.workspace(), options, method_of(arguments),
-                                              arguments.values("at"), top);
-    return finish(arguments, similar.history,
-                  json ? render_json(similar) : render_text(similar, top));
-}
-
-ExitCode run_diagnose(const Arguments& arguments) {
-    const bool json = arguments.format() == "json";
-    const auto top = count_of(arguments, "top", json ? missing : 10);
-    const auto diagnosis =
-        engine::diagnose(arguments.workspace(), history_options(arguments), method_of(arguments),
-                         arguments.value("affected"), arguments.value("graph"));
-    return finish(arguments, diagnosis.history,
-                  json ? render_json(diagnosis, top) : render_text(diagnosis, top));
-}
-
-} // namespace
-
-Command states_command() {
-    return {"states",
-            "Find the distinct states in monitoring data, and what marks them",
-            "  sanwise states METRICS... [OPTIONS]\n\nMETRICS is a CSV with a time column, or the "
-            "output of iostat, sadf, perfmon, esxtop or Prometheus.\n",
-            R"(  sanwise states week.csv
-  sanwise states week.csv --slo 'db/latency > 20' --max-states 6
-  sanwise states week.csv --annotation incident --method cart --format json
-)",
-            {"text", "json"},
-            with_monitoring_options(
-                {{"max-states", "N", "at most N states (default: the method chooses)"}}),
-            run_states};
-}
-
-Command similar_command() {
-    return {"similar",
-            "Find the past rows of monitoring data that are most like a given time",
-            "  sanwise similar METRICS... --at TIME [OPTIONS]\n",
-            R"(  sanwise similar week.csv --at '2024-03-07 02:10'
-  sanwise similar week.csv --at '2024-03-07 02:10..02:40' --top 20
-)",
-            {"text", "json"},
-            with_monitoring_options(
-                {{"at", "TIME", "a time or FROM..TO; rows before it are searched", true},
-                 {"top", "N", "how many rows to find for each (default: 10)"}}),
-            run_similar};
-}
-
-Command diagnose_command() {
-    return {
-        "diagnose",
-        "Name the likely cause of a failure from monitoring data",
-        "  sanwise diagnose METRICS... [OPTIONS]\n\nWithout --failure, --slo or --annotation, "
-        "the failure is detected.\n",
-        R"(  sanwise diagnose iostat.txt
-  sanwise diagnose night.csv --failure 02:10..02:40 --healthy last-week.csv
-  sanwise diagnose night.csv --slo 'db/latency > 20' --graph graph.csv --affected db/latency
-)",
-        {"text", "json"},
-        with_monitoring_options(
-            {{"affected", "METRIC", "the metric that suffered"},
-             {"graph", "FILE", "a CSV of from,to: component `from` depends on `to`"},
-             {"top", "N", "how many metrics and components to list (default: 10; all in JSON)"}}),
-        run_diagnose};
 }
 
 } // namespace sanwise::cli

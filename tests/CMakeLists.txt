@@ -23,21 +23,11 @@ foreach(source ${sources})
 endforeach()
 target_link_libraries(sanwise-tests PRIVATE
   sanwise_engine sanwise_random_san GTest::gmock GTest::gtest_main LibArchive::LibArchive
-  simdjson::simdjson)
-# Where targets are read as one unit, as by scripts/tidy, each folder of tests is one.
-set_target_properties(sanwise-tests PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(source ${sources})
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
-endforeach()
-target_link_libraries(sanwise-tests PRIVATE sanwise_records)
-target_link_libraries(sanwise-tests PRIVATE sanwise_episodes)
+  simdjson::simdjson sanwise_episodes sanwise_learning_score sanwise_records)
 target_compile_definitions(sanwise-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" TEST_PLUGINS="${test_plugins}")
 # The tests spend their time in the product, so optimising their own code only slows the build.
 target_compile_options(sanwise-tests PRIVATE -O0)
-target_link_libraries(sanwise-tests PRIVATE sanwise_learning_score)
-add_dependencies(sanwise-tests product plugin_racks plugin_from_the_future plugin_faulty)
-add_dependencies(sanwise-tests plugin_probe)
+add_dependencies(sanwise-tests product plugin_racks plugin_from_the_future plugin_faulty
+  plugin_probe)
 gtest_discover_tests(sanwise-tests DISCOVERY_MODE PRE_TEST)

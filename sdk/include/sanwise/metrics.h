@@ -28,6 +28,8 @@ typedef struct sanwise_readings {
     const double* values;  /* NaN for an empty cell */
     const uint32_t* rows;  /* the row of each value; NULL if they are the first `count` rows */
     const uint64_t* exact; /* NULL, or where not 0, a whole value that a double would round */
+    /* NULL, or how far the true value may lie from each one, as for a counter printed as 2.1g */
+    const double* margins;
 } sanwise_readings;
 
 /* What the format says about its times. */

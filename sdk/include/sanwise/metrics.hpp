@@ -65,11 +65,19 @@ public:
         add(row, static_cast<double>(value));
     }
 
+    /// For a value that was printed rounded: the true one lies within `margin` of it.
+    void add_rounded(Row row, double value, double margin) {
+        margins_.resize(values_.size());
+        margins_.push_back(margin);
+        add(row, value);
+    }
+
 private:
     friend class Samples;
 
     sanwise_readings view() {
         exact_.resize(exact_.empty() ? 0 : values_.size());
+        margins_.resize(margins_.empty() ? 0 : values_.size());
         return {to_abi(entity_),
                 to_abi(name_),
                 to_abi(unit_),
@@ -77,12 +85,14 @@ private:
                 values_.size(),
                 values_.data(),
                 rows_.empty() ? nullptr : rows_.data(),
-                exact_.empty() ? nullptr : exact_.data()};
+                exact_.empty() ? nullptr : exact_.data(),
+                margins_.empty() ? nullptr : margins_.data()};
     }
 
     std::vector<double> values_;
     std::vector<Row> rows_;
     std::vector<std::uint64_t> exact_;
+    std::vector<double> margins_;
     std::string entity_;
     std::string name_;
     std::string unit_;

@@ -1,0 +1,38 @@
+// sanwise diagnose
+#include "cli/monitoring.hpp"
+#include "cli/render/monitoring.hpp"
+
+namespace sanwise::cli {
+namespace {
+
+ExitCode run_diagnose(const Arguments& arguments) {
+    const bool json = arguments.format() == "json";
+    const auto top = count_of(arguments, "top", json ? missing : 10);
+    const auto diagnosis =
+        engine::diagnose(arguments.workspace(), history_options(arguments), method_of(arguments),
+                         arguments.value("affected"), arguments.value("graph"));
+    return finish(arguments, diagnosis.history,
+                  json ? render_json(diagnosis, top) : render_text(diagnosis, top));
+}
+
+} // namespace
+
+Command diagnose_command() {
+    return {
+        "diagnose",
+        "Name the likely cause of a failure from monitoring data",
+        "  sanwise diagnose METRICS... [OPTIONS]\n\nWithout --failure, --slo or --annotation, "
+        "the failure is detected.\n",
+        R"(  sanwise diagnose iostat.txt
+  sanwise diagnose night.csv --failure 02:10..02:40 --healthy last-week.csv
+  sanwise diagnose night.csv --slo 'db/latency > 20' --graph graph.csv --affected db/latency
+)",
+        {"text", "json"},
+        with_monitoring_options(
+            {{"affected", "METRIC", "the metric that suffered"},
+             {"graph", "FILE", "a CSV of from,to: component `from` depends on `to`"},
+             {"top", "N", "how many metrics and components to list (default: 10; all in JSON)"}}),
+        run_diagnose};
+}
+
+} // namespace sanwise::cli
