@@ -35,7 +35,7 @@ set(SANWISE_RULE_DIR ${PROJECT_BINARY_DIR}/share/sanwise/rules)
 
 add_custom_target(product COMMENT "The executable and the shipped plugins")
 
-foreach(room sdk support tables kernel rules knowledge-base engine cli plugins)
+foreach(room sdk support tables kernel rules knowledge-base engine cli plugins packaging)
   add_subdirectory(${room})
 endforeach()
 

@@ -1,6 +1,7 @@
 add_library(sanwise_sdk INTERFACE)
 add_library(Sanwise::sdk ALIAS sanwise_sdk)
-target_include_directories(sanwise_sdk INTERFACE include)
+target_include_directories(sanwise_sdk INTERFACE
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(sanwise_sdk INTERFACE cxx_std_20)
 
 # For plugins that include eigen.hpp.
