@@ -1,5 +1,6 @@
 #include "cli/arguments.hpp"
 
+#include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "support/suggest.hpp"
 
@@ -16,6 +17,23 @@ namespace sanwise::cli {
 namespace {
 
 namespace po = boost::program_options;
+
+po::options_description describe_options(const Command& command) {
+    constexpr unsigned width = 100;
+    po::options_description description("Options", width);
+    for (const Option& option : options_of(command)) {
+        const auto help = help_of(command, option);
+        if (option.value == nullptr) {
+            description.add_options()(option.name, help.c_str());
+        } else {
+            description.add_options()(
+                option.name, po::value<std::string>()->value_name(option.value), help.c_str());
+        }
+    }
+    return description;
+}
+
+} // namespace
 
 std::vector<Option> options_of(const Command& command) {
     auto options = command.options;
@@ -35,23 +53,11 @@ std::vector<Option> options_of(const Command& command) {
     return options;
 }
 
-po::options_description describe_options(const Command& command) {
-    constexpr unsigned width = 100;
-    po::options_description description("Options", width);
-    const auto formats = fmt::format("{} (default: {})", join(command.formats), command.formats[0]);
-    for (const Option& option : options_of(command)) {
-        const char* help = option.help == nullptr ? formats.c_str() : option.help;
-        if (option.value == nullptr) {
-            description.add_options()(option.name, help);
-        } else {
-            description.add_options()(option.name,
-                                      po::value<std::string>()->value_name(option.value), help);
-        }
-    }
-    return description;
+std::string help_of(const Command& command, const Option& option) {
+    return option.help == nullptr
+               ? fmt::format("{} (default: {})", join(command.formats), command.formats[0])
+               : option.help;
 }
-
-} // namespace
 
 std::vector<Option> input_options() {
     return {{"fabric", "NAME=FILES",

@@ -1,34 +1,63 @@
 // Finds the command and turns every failure into a message and exit code 2.
-#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
 #include "cli/learn.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
 #include "support/suggest.hpp"
 
+#include <sanwise/text.hpp>
+
 #include <fmt/core.h>
 
 namespace sanwise::cli {
-namespace {
 
-std::vector<Command> all_commands() {
-    std::vector<Command> commands;
-    commands.push_back(check_command());
-    commands.push_back(explain_command());
-    commands.push_back(import_command());
-    commands.push_back(learn_command());
-    commands.push_back(states_command());
-    commands.push_back(similar_command());
-    commands.push_back(diagnose_command());
-    commands.push_back(rules_command());
-    commands.push_back(plugins_command());
-    return commands;
+std::vector<CommandGroup> command_groups() {
+    return {
+        {"Check a configuration",
+         {
+             check_command(),
+             explain_command(),
+             import_command(),
+         }},
+        {"Understand monitoring data",
+         {
+             diagnose_command(),
+             states_command(),
+             similar_command(),
+         }},
+        {"Keep what was learned",
+         {
+             learn_command(),
+             rules_command(),
+         }},
+        {"Extend and set up",
+         {
+             plugins_command(),
+             generate_command(),
+         }},
+    };
 }
 
-std::string overview(const std::vector<Command>& commands) {
-    std::string text = "Sanwise checks storage area networks against best practices.\n\n"
-                       "Usage:\n  sanwise COMMAND [OPTIONS]\n\nCommands:\n";
-    for (const Command& command : commands) {
-        text += fmt::format("  {:9}{}\n", command.name, command.summary);
+std::vector<Command> all_commands() {
+    std::vector<Command> all;
+    for (auto& group : command_groups()) {
+        std::move(group.commands.begin(), group.commands.end(), std::back_inserter(all));
+    }
+    return all;
+}
+
+namespace {
+
+constexpr auto see_help = "; `sanwise --help` lists them";
+
+std::string overview() {
+    auto text =
+        fmt::format("Sanwise: {}.\n\nUsage:\n  sanwise COMMAND [OPTIONS]\n", product_summary);
+    for (const auto& [heading, commands] : command_groups()) {
+        text += fmt::format("\n{}:\n", heading);
+        for (const Command& command : commands) {
+            text += fmt::format("  {:10}{}\n", command.name, command.summary);
+        }
     }
     return text + R"(
 Examples:
@@ -57,10 +86,14 @@ ExitCode run(Texts words) {
     }
     if (name == words.end()) {
         const bool asked = std::find(words.begin(), words.end(), "--help") != words.end();
-        fmt::print(asked ? stdout : stderr, "{}", overview(commands));
+        if (!asked && !words.empty()) {
+            const auto hint = suggestion(words[0], Texts{"--help", "--version"});
+            throw Error("no command is given" + (contains(hint, "?") ? hint : see_help));
+        }
+        fmt::print(asked ? stdout : stderr, "{}", overview());
         return asked ? clean : no_verdict;
     }
-    if (*name == "--version") {
+    if (is_one_of(*name, {"--version", "-V", "version"})) {
         fmt::print("sanwise {}\n", SANWISE_VERSION);
         return clean;
     }
@@ -77,7 +110,10 @@ ExitCode run(Texts words) {
             return clean;
         }
     }
-    throw Error(fmt::format("there is no command `{}`{}", *name, suggestion(*name, names)));
+    const auto hint = std::filesystem::exists(*name)
+                          ? fmt::format("; did you mean `sanwise check {}`?", *name)
+                          : suggestion(*name, names);
+    throw Error(fmt::format("there is no command `{}`{}", *name, hint.empty() ? see_help : hint));
 }
 
 } // namespace
