@@ -23,4 +23,12 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, make, libeigen3-dev")
 
+# Debian's tools want a change log in their own format.
+string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/changelog
+  "sanwise (${PROJECT_VERSION}) bookworm; urgency=medium\n\n  * See CHANGELOG.md.\n\n"
+  " -- ${CPACK_PACKAGE_CONTACT}  ${today}\n")
+execute_process(COMMAND gzip -9nf ${CMAKE_CURRENT_BINARY_DIR}/changelog COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/changelog.gz DESTINATION share/doc/sanwise)
+
 include(CPack)

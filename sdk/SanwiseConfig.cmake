@@ -4,12 +4,7 @@
 #   Sanwise::sdk          the headers, which every plugin gets
 #   Sanwise::eigen        for a plugin that includes eigen.hpp; only that one needs Eigen
 #   Sanwise::sanwise      the executable, for add_test()
-#   SANWISE_PLUGIN_DIR    where plugins are built: plugins/ in the build folder, unless it is set
 
 find_package(Eigen3 3.4 QUIET NO_MODULE)
 include(${CMAKE_CURRENT_LIST_DIR}/SanwiseTargets.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/SanwisePlugin.cmake)
-
-if(NOT DEFINED SANWISE_PLUGIN_DIR)
-  set(SANWISE_PLUGIN_DIR ${PROJECT_BINARY_DIR}/plugins)
-endif()
