@@ -282,7 +282,9 @@ History load_history(const Workspace& workspace, const HistoryOptions& options,
 
     std::optional<Period> healthy;
     if (!options.healthy.empty()) {
-        healthy.emplace(workspace, options.healthy, options.reading, history.notes);
+        ReadingOptions reading = options.reading;
+        reading.server.range = reading.server.healthy_range;
+        healthy.emplace(workspace, options.healthy, reading, history.notes);
         history.files.insert(history.files.end(), healthy->files.begin(), healthy->files.end());
     }
     const auto facts = ColumnMaker(period, healthy ? &*healthy : nullptr, history).make_all();

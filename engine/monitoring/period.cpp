@@ -28,7 +28,7 @@ void report_remarks(const Loaded& loaded, const Paths& paths, bool has_rows, Not
         notes.warnings.push_back(placed(remark) + (remark.partial ? "; the file is left out" : ""));
     }
     if (!has_rows) {
-        throw Error(fmt::format("{}: there are no rows of metrics", paths[0].string()));
+        throw Error(fmt::format("{}: there are no rows of metrics", shown_url(paths[0].native())));
     }
     for (const Remark& remark : loaded.assumptions()) {
         notes.assumptions.push_back(placed(remark));
@@ -98,9 +98,17 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
     : clock(options.time_zone, options.date_order), intake_{{{"time-column", options.time_column},
                                                              {"decimal-mark", options.decimal_mark},
                                                              {"annotation", options.annotation}}} {
-    Loaded loaded{read_inputs(paths)};
+    Paths local = paths;
+    std::erase_if(local, [](const auto& path) { return is_url(path.native()); });
+    Loaded loaded{read_inputs(local)};
     loaded.snapshot.add("unread").add("partial", SANWISE_BOOLEAN);
     read_metrics(workspace.kernel(), loaded.files, options.encoding, loaded.snapshot, intake_);
+    for (const auto& path : paths) {
+        if (is_url(path.native())) {
+            read_server(workspace.kernel(), path.native(), options.server,
+                        present_clock(options.time_zone, options.date_order), loaded, intake_);
+        }
+    }
     for (const InputFile& file : loaded.files) {
         files.push_back(file.name);
     }

@@ -1,9 +1,7 @@
 // One input's samples, joined by metric and put in order of time.
 #pragma once
 
-#include "engine/load.hpp"
-#include "engine/monitoring/clock.hpp"
-#include "kernel/metrics.hpp"
+#include "engine/monitoring/server.hpp"
 
 #include <cmath>
 
@@ -16,6 +14,7 @@ struct ReadingOptions {
     std::string time_column;
     std::string decimal_mark; // `.` or `,`
     std::string annotation;
+    ServerOptions server;
 };
 
 struct Metric {
@@ -37,6 +36,7 @@ std::string some_of(std::span<const std::string> names);
 /// It reads the plugins' memory, and must not outlive the workspace.
 class Period {
 public:
+    /// A path may be the URL of a server.
     Period(const Workspace& workspace, const Paths& paths, const ReadingOptions& options,
            Notes& notes);
 
@@ -65,7 +65,7 @@ public:
 
     [[nodiscard]] bool has_large_counts(std::size_t metric) const;
 
-    std::vector<std::string> files;
+    std::vector<std::string> files; // a URL without its credentials
     Clock clock;
     std::vector<Metric> metrics;
     std::vector<double> times; // ascending, except where the clock starts again

@@ -25,6 +25,9 @@ target_link_libraries(sanwise_simulation PUBLIC sanwise_san_model sanwise_termin
 add_library(sanwise_metrics STATIC metrics/cells.cpp metrics/table.cpp metrics/wide.cpp)
 target_link_libraries(sanwise_metrics PUBLIC sanwise_csv_records PRIVATE FastFloat::fast_float)
 
+add_library(sanwise_prometheus STATIC metrics/prometheus.cpp)
+target_link_libraries(sanwise_prometheus PUBLIC sanwise_metrics simdjson::simdjson)
+
 add_library(sanwise_episodes STATIC
   episodes/change_points.cpp episodes/description.cpp episodes/robust.cpp)
 target_link_libraries(sanwise_episodes PUBLIC sanwise_common Sanwise::eigen)

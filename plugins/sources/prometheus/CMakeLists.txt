@@ -1,1 +1,1 @@
-sanwise_add_plugin(prometheus SOURCES source.cpp LIBRARIES sanwise_metrics simdjson::simdjson)
+sanwise_add_plugin(prometheus SOURCES source.cpp LIBRARIES sanwise_prometheus)

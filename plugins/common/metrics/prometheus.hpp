@@ -1,0 +1,17 @@
+// The answer to a Prometheus range query, saved or live.
+#pragma once
+
+#include <sanwise/metrics.hpp>
+
+#include <simdjson.h>
+
+namespace sanwise::metrics {
+
+/// Returns how many samples there were. A computed series, which has no name, gets `unnamed`.
+std::size_t add_range_result(Samples& samples, simdjson::dom::element root,
+                             std::string_view unnamed);
+
+/// The answer's `warnings` or `infos`.
+std::vector<std::string> annotations_in(simdjson::dom::element root, std::string_view list);
+
+} // namespace sanwise::metrics
