@@ -2,13 +2,41 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 struct sqlite3;
+struct sqlite3_stmt;
 
 namespace sanwise::kb {
+
+struct Blob {
+    std::string_view bytes;
+};
+
+/// What a `?` in a statement stands for. An optional without a number is NULL.
+using Argument = std::variant<std::string_view, std::int64_t, std::optional<double>, Blob>;
+using Arguments = std::initializer_list<Argument>;
+
+/// A row of a result, while it is the current one. NULL reads as empty, or as 0.
+class Cursor {
+public:
+    explicit Cursor(sqlite3_stmt* statement) : statement_(statement) {}
+
+    [[nodiscard]] std::string_view bytes(int column) const;
+    [[nodiscard]] std::string text(int column) const { return std::string(bytes(column)); }
+    [[nodiscard]] std::int64_t integer(int column) const;
+    [[nodiscard]] std::optional<double> real(int column) const;
+    [[nodiscard]] int size() const;
+
+private:
+    sqlite3_stmt* statement_;
+};
 
 class Database {
 public:
@@ -17,32 +45,32 @@ public:
     /// The file must exist.
     explicit Database(const std::filesystem::path& path);
 
-    /// Runs one statement, with `?` standing for each argument. NULL reads as empty.
-    Rows run(const std::string& sql, std::initializer_list<std::string_view> arguments = {});
+    /// Runs one statement. `visit` may run others.
+    void each(const std::string& sql, Arguments arguments,
+              const std::function<void(const Cursor&)>& visit);
+    Rows run(const std::string& sql, Arguments arguments = {});
+    /// The first column of the last row; 0 if there is no row.
+    std::int64_t number(const std::string& sql, Arguments arguments = {});
     void run_script(const std::string& sql);
-    int number(const std::string& sql);
 
-    /// Runs `body` holding the write lock. All of it is stored, or none.
-    template <class Body>
-    void transact(const Body& body) {
-        run_script("BEGIN IMMEDIATE");
-        try {
-            body();
-            run_script("COMMIT");
-        } catch (...) {
-            roll_back();
-            throw;
-        }
-    }
+    /// Runs `body` holding the write lock. All of it is stored, or none. Within another
+    /// transaction, it is a part of that one.
+    void transact(const std::function<void()>& body) { within("BEGIN IMMEDIATE", body); }
+    /// All that `body` reads is of one moment.
+    void read(const std::function<void()>& body) { within("BEGIN", body); }
 
     [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+    void check(int status) const;
 
 private:
-    void check(int status) const;
-    void roll_back() noexcept;
+    using Statement = std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>;
+
+    void within(const char* begin, const std::function<void()>& body);
 
     std::string name_;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
+    std::map<std::string, Statement> idle_statements_;
 };
 
 } // namespace sanwise::kb

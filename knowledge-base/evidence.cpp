@@ -46,24 +46,25 @@ void KnowledgeBase::learn(const std::vector<Lesson>& lessons, bool accept) {
 
 std::vector<Evidence> KnowledgeBase::evidence(const std::string& id) {
     std::vector<Evidence> result;
-    database_.run_script("BEGIN");
-    for (const auto& row : database_.run(
-             "SELECT id, source, generator, problem, sites, held_out_reports, held_out_flagged,"
-             " held_out_named, held_out_both, learned_at FROM evidence WHERE practice = ?"
-             " ORDER BY id DESC",
-             {id})) {
-        const auto count = [&](std::size_t column) { return std::stoul(row[column]); };
-        Evidence& each = result.emplace_back(Evidence{row[1], row[2], row[3], count(4)});
-        each.held_out = {count(5), count(6), count(7), count(8)};
-        each.learned_at = row[9];
-        for (const auto& witness : database_.run("SELECT role, report, hosts FROM evidence_report "
-                                                 "WHERE evidence = ? ORDER BY rowid",
-                                                 {row[0]})) {
-            (witness[0] == "explained" ? each.explained : each.counter_examples)
-                .push_back({witness[1], witness[2]});
+    database_.read([&] {
+        for (const auto& row : database_.run(
+                 "SELECT id, source, generator, problem, sites, held_out_reports, held_out_flagged,"
+                 " held_out_named, held_out_both, learned_at FROM evidence WHERE practice = ?"
+                 " ORDER BY id DESC",
+                 {id})) {
+            const auto count = [&](std::size_t column) { return std::stoul(row[column]); };
+            Evidence& each = result.emplace_back(Evidence{row[1], row[2], row[3], count(4)});
+            each.held_out = {count(5), count(6), count(7), count(8)};
+            each.learned_at = row[9];
+            for (const auto& witness :
+                 database_.run("SELECT role, report, hosts FROM evidence_report "
+                               "WHERE evidence = ? ORDER BY rowid",
+                               {row[0]})) {
+                (witness[0] == "explained" ? each.explained : each.counter_examples)
+                    .push_back({witness[1], witness[2]});
+            }
         }
-    }
-    database_.run_script("COMMIT");
+    });
     return result;
 }
 

@@ -37,15 +37,15 @@ KnowledgeBase KnowledgeBase::open_or_create(const std::filesystem::path& path) {
 
 KnowledgeBase::Contents KnowledgeBase::contents() {
     Contents result;
-    database_.run_script("BEGIN");
-    for (const auto& row :
-         database_.run("SELECT id, origin, status, document FROM practice ORDER BY id")) {
-        result.practices.push_back({row[0], row[1], row[2], row[3]});
-    }
-    for (const auto& row : database_.run("SELECT id, name, text FROM document ORDER BY id")) {
-        result.documents.emplace_back(row[0], Document{row[1], row[2]});
-    }
-    database_.run_script("COMMIT");
+    database_.read([&] {
+        for (const auto& row :
+             database_.run("SELECT id, origin, status, document FROM practice ORDER BY id")) {
+            result.practices.push_back({row[0], row[1], row[2], row[3]});
+        }
+        for (const auto& row : database_.run("SELECT id, name, text FROM document ORDER BY id")) {
+            result.documents.emplace_back(row[0], Document{row[1], row[2]});
+        }
+    });
     return result;
 }
 

@@ -47,6 +47,13 @@ public:
     /// The latest first.
     std::vector<Evidence> evidence(const std::string& id);
 
+    /// Stores all that `body` writes, or none of it.
+    void transact(const std::function<void()>& body) { database_.transact(body); }
+    /// All that `body` reads is of one moment.
+    void read(const std::function<void()>& body) { database_.read(body); }
+    /// For the code in this folder.
+    Database& database() { return database_; }
+
 private:
     void put(const Document& file, const std::vector<std::string>& ids, std::string_view origin,
              std::string_view status);

@@ -53,6 +53,85 @@ constexpr std::array<std::string_view, 1> steps_to_date{R"(
         hosts    TEXT NOT NULL
     ) STRICT;
     CREATE INDEX evidence_report_by_evidence ON evidence_report (evidence);
+
+    CREATE TABLE symptom (
+        id     INTEGER PRIMARY KEY AUTOINCREMENT,
+        cause  TEXT NOT NULL,
+        fix    TEXT NOT NULL,
+        status TEXT NOT NULL CHECK (status IN ('proposed', 'accepted'))
+    ) STRICT;
+
+    -- What leads to a symptom: its cause and those merged into it, without case or spacing, and
+    -- random tags, by which an import knows it after its cause was reworded.
+    CREATE TABLE symptom_key (
+        kind    TEXT NOT NULL CHECK (kind IN ('cause', 'tag')),
+        key     TEXT NOT NULL,
+        symptom INTEGER NOT NULL REFERENCES symptom (id) ON DELETE CASCADE,
+        PRIMARY KEY (kind, key)
+    ) STRICT, WITHOUT ROWID;
+    CREATE INDEX symptom_key_by_symptom ON symptom_key (symptom);
+
+    -- A snapshot as JSON, stored once however many incidents happened in it.
+    CREATE TABLE configuration (
+        id       INTEGER PRIMARY KEY,
+        digest   TEXT NOT NULL UNIQUE,
+        snapshot TEXT NOT NULL
+    ) STRICT;
+
+    CREATE TABLE incident (
+        id            INTEGER PRIMARY KEY AUTOINCREMENT,
+        symptom       INTEGER NOT NULL REFERENCES symptom (id) ON DELETE CASCADE,
+        fingerprint   TEXT NOT NULL,
+        began         REAL,
+        seconds       REAL CHECK (seconds >= 0),
+        recorded_at   TEXT NOT NULL,
+        time          REAL NOT NULL, -- when it began, else when it was recorded
+        source        TEXT NOT NULL,
+        configuration INTEGER REFERENCES configuration (id),
+        UNIQUE (fingerprint, symptom)
+    ) STRICT;
+    CREATE INDEX incident_by_symptom ON incident (symptom, time, seconds);
+    CREATE INDEX incident_by_configuration ON incident (configuration)
+        WHERE configuration IS NOT NULL;
+
+    CREATE TABLE observation (
+        incident INTEGER PRIMARY KEY REFERENCES incident (id) ON DELETE CASCADE,
+        bytes    BLOB NOT NULL
+    ) STRICT;
+
+    -- Every incident has a row, which repeats its symptom, so that recall scans this table alone.
+    CREATE TABLE signature (
+        incident INTEGER PRIMARY KEY REFERENCES incident (id) ON DELETE CASCADE,
+        symptom  INTEGER NOT NULL,
+        scheme   TEXT NOT NULL,
+        bytes    BLOB NOT NULL
+    ) STRICT;
+
+    CREATE TABLE marker (
+        incident  INTEGER NOT NULL REFERENCES incident (id) ON DELETE CASCADE,
+        rank      INTEGER NOT NULL,
+        component TEXT NOT NULL,
+        metric    TEXT NOT NULL,
+        PRIMARY KEY (incident, rank)
+    ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE victim (
+        incident INTEGER NOT NULL REFERENCES incident (id) ON DELETE CASCADE,
+        entity   TEXT NOT NULL,
+        PRIMARY KEY (incident, entity)
+    ) STRICT, WITHOUT ROWID;
+
+    CREATE TABLE baseline (
+        name     TEXT NOT NULL,
+        state    INTEGER NOT NULL,
+        saved_at TEXT NOT NULL,
+        bytes    BLOB NOT NULL,
+        PRIMARY KEY (name, state)
+    ) STRICT;
+
+    -- The key to the pseudonyms of anonymised exports. It is never exported.
+    CREATE TABLE secret (key TEXT NOT NULL) STRICT;
+    INSERT INTO secret VALUES (lower(hex(randomblob(16))));
 )"};
 
 } // namespace
@@ -86,6 +165,8 @@ void migrate(Database& database, std::span<const std::string_view> steps) {
     if (format_of(database, steps) == steps.size()) {
         return;
     }
+    // Only a new file takes this. Large pages shorten the scan of signatures.
+    database.run_script("PRAGMA page_size = 16384");
     database.transact([&] {
         // Another process may have migrated it while this one waited for the lock.
         for (const auto step : steps.subspan(format_of(database, steps))) {

@@ -1,0 +1,15 @@
+// The forms in which observations and causes are stored.
+#pragma once
+
+#include "knowledge-base/incident.hpp"
+
+namespace sanwise::kb {
+
+std::string pack(const Observation& observation);
+/// An Error, which names `file`, if the bytes are not what `pack` wrote.
+Observation unpack(std::string_view bytes, std::string_view file);
+
+/// The text without letter case, and with single spaces between its words.
+std::string folded(std::string_view text);
+
+} // namespace sanwise::kb
