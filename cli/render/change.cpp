@@ -1,8 +1,8 @@
-// What a comparison adds to a report: who gains and loses what, and the verdict.
+#include "cli/render/change.hpp"
+
 #include "cli/output.hpp"
 #include "cli/render/json_writer.hpp"
 #include "cli/render/paragraphs.hpp"
-#include "cli/render/report.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -33,16 +33,29 @@ std::vector<Ends> changes(const Snapshot& snapshot, std::string_view name, std::
     return found;
 }
 
-struct Access {
-    std::string_view host;
-    std::string_view storage;
-    bool gains;
-    std::string_view unit; // what is counted
-    std::size_t before;
-    std::size_t least;
-    std::size_t after;
-    bool expected;
-};
+std::string describe(const Access& access) {
+    auto text = fmt::format("{} to {}: {} -> {}", access.host, access.storage, access.before,
+                            counted(access.after, access.unit));
+    if (access.least < std::min(access.before, access.after)) {
+        text += fmt::format(", dropping to {} midway", access.least);
+    }
+    return text + (access.expected ? " (expected)" : "");
+}
+
+std::string paragraph(std::string_view heading, const std::vector<std::string>& lines,
+                      bool show_all) {
+    const auto shown = show_all ? lines.size() : std::min(lines.size(), lines_listed);
+    std::string text;
+    for (const auto& line : std::span(lines).first(shown)) {
+        text += wrapped("  ", line);
+    }
+    if (shown < lines.size()) {
+        text += fmt::format("  and {} more (--all shows each)\n", lines.size() - shown);
+    }
+    return lines.empty() ? "" : fmt::format("{}:\n{}\n", heading, text);
+}
+
+} // namespace
 
 std::vector<Access> accesses(const Snapshot& snapshot) {
     std::vector<Access> found;
@@ -69,29 +82,6 @@ std::vector<Access> accesses(const Snapshot& snapshot) {
     return found;
 }
 
-std::string describe(const Access& access) {
-    auto text = fmt::format("{} to {}: {} -> {}", access.host, access.storage, access.before,
-                            counted(access.after, access.unit));
-    if (access.least < std::min(access.before, access.after)) {
-        text += fmt::format(", dropping to {} midway", access.least);
-    }
-    return text + (access.expected ? " (expected)" : "");
-}
-
-std::string paragraph(std::string_view heading, const std::vector<std::string>& lines,
-                      bool show_all) {
-    const auto shown = show_all ? lines.size() : std::min(lines.size(), lines_listed);
-    std::string text;
-    for (const auto& line : std::span(lines).first(shown)) {
-        text += wrapped("  ", line);
-    }
-    if (shown < lines.size()) {
-        text += fmt::format("  and {} more (--all shows each)\n", lines.size() - shown);
-    }
-    return lines.empty() ? "" : fmt::format("{}:\n{}\n", heading, text);
-}
-
-// Pairs are listed by WWPN only where the hosts' paths do not say it all.
 std::vector<std::string> unexplained_pairs(const Snapshot& snapshot) {
     std::vector<std::string> lines;
     const Table* pairs = snapshot.find("change_pair");
@@ -110,7 +100,9 @@ std::vector<std::string> unexplained_pairs(const Snapshot& snapshot) {
     return lines;
 }
 
-} // namespace
+std::size_t count_changes(const Report& report, const std::string& kind, std::string_view way) {
+    return changes(report.result.input.snapshot, "change_" + kind, way, "", "").size();
+}
 
 std::string describe(const engine::Doubt& doubt) {
     return doubt.file.empty()
@@ -149,24 +141,21 @@ std::string render_effects(const Report& report) {
 
 std::string render_verdict(const Report& report) {
     const engine::Comparison& change = *report.result.change;
-    const Snapshot& snapshot = report.result.input.snapshot;
     std::vector<std::string> doubts;
     doubts.reserve(change.doubts.size());
     for (const auto& doubt : change.doubts) {
         doubts.push_back(describe(doubt));
     }
-    const auto count = [&](std::string_view table, std::string_view way) {
-        return changes(snapshot, table, way, "", "").size();
-    };
     return paragraph("Cannot be told", doubts, report.show_all) +
-           fmt::format("Paths: {} lost, {} gained. Pairs: {} lost, {} gained. Findings: {}, {}, "
-                       "{}; {} as before.\nVerdict: {}\n",
-                       count("change_path", "lost"), count("change_path", "gained"),
-                       count("change_pair", "lost"), count("change_pair", "gained"),
-                       counted(report.count(rules::Severity::error), "error"),
-                       counted(report.count(rules::Severity::warning), "warning"),
-                       counted(report.count(rules::Severity::note), "note"), change.unchanged,
-                       name_of(change.verdict));
+           fmt::format(
+               "Paths: {} lost, {} gained. Pairs: {} lost, {} gained. Findings: {}, {}, "
+               "{}; {} as before.\nVerdict: {}\n",
+               count_changes(report, "path", "lost"), count_changes(report, "path", "gained"),
+               count_changes(report, "pair", "lost"), count_changes(report, "pair", "gained"),
+               counted(report.count(rules::Severity::error), "error"),
+               counted(report.count(rules::Severity::warning), "warning"),
+               counted(report.count(rules::Severity::note), "note"), change.unchanged,
+               name_of(change.verdict));
 }
 
 void write_change(JsonWriter& json, const Report& report) {

@@ -50,12 +50,17 @@ std::string_view SourceLines::line(std::string_view name, std::uint32_t number) 
                : "";
 }
 
+std::string SourceLines::quote(std::string_view name, std::uint32_t number) {
+    const auto text = line(name, number);
+    return text.size() < 3 * line_width ? join(split(text, " \t\r"), " ") : "";
+}
+
 std::string SourceLines::cite(std::string_view name, std::uint32_t number, std::size_t indent) {
     auto text = name.empty()
                     ? ""
                     : fmt::format("{:{}}--> {}\n", "", indent + 4, describe_place(name, number));
-    if (const auto quoted = line(name, number); !quoted.empty() && quoted.size() < 3 * line_width) {
-        text += fmt::format("{:>{}} | {}\n", number, indent + 7, join(split(quoted, " \t\r"), " "));
+    if (const auto quoted = quote(name, number); !quoted.empty()) {
+        text += fmt::format("{:>{}} | {}\n", number, indent + 7, quoted);
     }
     return text;
 }

@@ -16,6 +16,8 @@ public:
 
     /// The place, and under it its line if that can be shown. Empty without a file.
     std::string cite(std::string_view name, std::uint32_t number, std::size_t indent = 0);
+    /// The line with single spaces; empty if it is unknown or too long to show.
+    std::string quote(std::string_view name, std::uint32_t number);
 
 private:
     struct Lines {

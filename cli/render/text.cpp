@@ -1,5 +1,6 @@
 // Findings for people, in the manner of a compiler's.
 #include "cli/output.hpp"
+#include "cli/render/groups.hpp"
 #include "cli/render/paragraphs.hpp"
 #include "cli/render/report.hpp"
 
@@ -63,35 +64,19 @@ std::string render_group(std::span<const Finding> group, SourceLines& lines, boo
 }
 
 std::string render_unchecked(const Report& report) {
-    struct Wanted {
-        std::set<std::string_view> scopes;
-        std::vector<std::string_view> rules;
-    };
-    std::map<std::string_view, Wanted> commands;
-    std::string others;
-    for (const auto& gap : report.result.verdicts.not_checked) {
-        for (const auto& [command, scope] : gap.captures) {
-            Wanted& wanted = commands[command];
-            wanted.scopes.insert(scope);
-            if (!includes(wanted.rules, gap.rule->id.text)) {
-                wanted.rules.push_back(gap.rule->id.text);
-            }
-        }
-        if (gap.captures.empty()) {
-            others += wrapped("  ", fmt::format("{}: {}", gap.rule->id.text, gap.reason));
-        }
-    }
     std::string text;
-    for (auto& [command, wanted] : commands) {
-        wanted.scopes.erase("");
+    for (const auto& [command, wanted] : wanted_captures(report)) {
         const std::vector scopes(wanted.scopes.begin(), wanted.scopes.end());
         text += wrapped("  ", fmt::format("capture `{}`{}{}", command, scopes.empty() ? "" : " in ",
                                           some_of(scopes, report.show_all)));
         text += wrapped("    for: ", join(wanted.rules));
     }
-    return text.empty() && others.empty()
-               ? ""
-               : "Not checked, or not everywhere:\n" + text + others + "\n";
+    for (const auto& gap : report.result.verdicts.not_checked) {
+        if (gap.captures.empty()) {
+            text += wrapped("  ", fmt::format("{}: {}", gap.rule->id.text, gap.reason));
+        }
+    }
+    return text.empty() ? "" : "Not checked, or not everywhere:\n" + text + "\n";
 }
 
 std::string render_summary(const Report& report) {
@@ -157,12 +142,8 @@ std::string render_text(const Report& report) {
     }
     SourceLines lines(input.files);
     std::string text;
-    for (std::span rest(report.result.verdicts.findings); !rest.empty();) {
-        const auto end = std::find_if(rest.begin(), rest.end(), [&](const Finding& finding) {
-            return finding.rule != rest.front().rule || finding.severity != rest.front().severity;
-        });
-        text += render_group({rest.begin(), end}, lines, report.show_all);
-        rest = {end, rest.end()};
+    for (const auto group : group_by_rule(report.result.verdicts.findings)) {
+        text += render_group(group, lines, report.show_all);
     }
     text += render_waived(report);
     if (report.result.change) {
