@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
+#include "cli/plugin_options.hpp"
 #include "support/suggest.hpp"
 
 #include <sanwise/text.hpp>
@@ -35,6 +36,12 @@ po::options_description describe_options(const Command& command) {
 
 } // namespace
 
+bool picks_method(const Command& command) {
+    return std::ranges::any_of(command.options, [](const Option& option) {
+        return is_one_of(option.name, {"method", "generator"});
+    });
+}
+
 std::vector<Option> options_of(const Command& command) {
     auto options = command.options;
     options.insert(
@@ -47,6 +54,11 @@ std::vector<Option> options_of(const Command& command) {
              "the knowledge base (default: $SANWISE_KB, else sanwise/knowledge.db in the XDG data "
              "folder)"},
             {"plugin-path", "DIR", "load more plugins from DIR, as $SANWISE_PLUGIN_PATH does",
+             true},
+            {"option", "PLUGIN.NAME=VALUE",
+             picks_method(command)
+                 ? "set an option of a plugin; NAME=VALUE alone is for the method that runs"
+                 : "set an option of a plugin; `sanwise plugins show PLUGIN` lists them",
              true},
             {"help", nullptr, "show this help"},
         });
@@ -150,6 +162,8 @@ engine::Workspace Arguments::workspace() const {
             complain("warning", refusal_message(plugin, plugin.refusal));
         }
     }
+    site({operands_.begin(), operands_.end()}).configure(workspace.kernel());
+    set_plugin_options(*this, picks_method(*command_), workspace.kernel());
     return workspace;
 }
 

@@ -2,6 +2,7 @@
 #include "cli/learn.hpp"
 
 #include "cli/output.hpp"
+#include "cli/plugin_options.hpp"
 #include "cli/progress.hpp"
 #include "cli/render/evidence.hpp"
 #include "cli/render/paragraphs.hpp"
@@ -109,7 +110,7 @@ ExitCode run(const Arguments& arguments) {
     }
     const auto workspace = arguments.workspace();
     const std::filesystem::path file = arguments.operands()[0];
-    const engine::LearnOptions options{{arguments.value("generator"), arguments.values("option")},
+    const engine::LearnOptions options{{arguments.value("generator"), method_options(arguments)},
                                        std::filesystem::absolute(file).lexically_normal().string(),
                                        arguments.value("encoding"),
                                        arguments.value("site"),
@@ -153,7 +154,6 @@ column `site` says which reports share a SAN.
 )",
             {"text", "json"},
             {{"generator", "NAME", "the plugin that learns (default: likelihood)"},
-             {"option", "NAME=VALUE", "set an option of the generator", true},
              {"accept", nullptr, "accept the rules at once, unless they were retired"},
              {"encoding", "NAME",
               "the encoding of files that have no byte-order mark (default: utf-8)"}},

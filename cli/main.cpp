@@ -1,5 +1,6 @@
 // Finds the command and turns every failure into a message and exit code 2.
 #include "cli/commands.hpp"
+#include "cli/crashes.hpp"
 #include "cli/learn.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
@@ -121,6 +122,7 @@ ExitCode run(Texts words) {
 
 int main(int argc, char** argv) {
     using namespace sanwise::cli;
+    report_plugin_crashes();
     try {
         return run({argv + 1, argv + argc});
     } catch (const std::filesystem::filesystem_error& error) {

@@ -1,6 +1,7 @@
 #include "cli/monitoring.hpp"
 
 #include "cli/output.hpp"
+#include "cli/plugin_options.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -75,7 +76,6 @@ std::vector<Option> with_monitoring_options(std::vector<Option> options) {
             {"slo", "'METRIC > VALUE'", "the rows in which this is true are failed", true},
             {"annotation", "COLUMN", "the rows in which COLUMN is not 0 are failed"},
             {"method", "NAME", "the plugin to use; see `sanwise plugins list`"},
-            {"option", "NAME=VALUE", "set an option of the method", true},
             {"encoding", "NAME",
              "the encoding of files that have no byte-order mark (default: utf-8)"},
         });
@@ -138,7 +138,7 @@ double duration_of(const Arguments& arguments, const std::string& option, double
 }
 
 Method method_of(const Arguments& arguments) {
-    return {arguments.value("method"), arguments.values("option")};
+    return {arguments.value("method"), method_options(arguments)};
 }
 
 std::uint32_t count_of(const Arguments& arguments, const std::string& option,

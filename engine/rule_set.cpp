@@ -94,6 +94,25 @@ rules::Pack read_packs(const Paths& paths, const std::string& origin, rules::Exa
     return result;
 }
 
+// Unlike the site's, a plugin's rule may not replace another: installing it must weaken no check.
+std::vector<rules::Profile> add_plugin_rules(const Kernel& kernel, rules::Examples examples,
+                                             RulesById& known) {
+    Paths files;
+    for (const Manifest& plugin : kernel.plugins()) {
+        if (plugin.refusal.empty()) {
+            files.insert(files.end(), plugin.rule_packs.begin(), plugin.rule_packs.end());
+        }
+    }
+    auto pack = read_packs(files, "plugin", examples);
+    for (auto& rule : pack.rules) {
+        const auto id = rule.id;
+        if (!known.emplace(id.text, std::move(rule)).second) {
+            throw id.error("a shipped rule has this id; a plugin changes one with a profile");
+        }
+    }
+    return std::move(pack.profiles);
+}
+
 } // namespace
 
 Rules read_rule_paths(const Workspace& workspace, const Paths& paths, const std::string& origin,
@@ -117,15 +136,16 @@ Rules load_rules(const Workspace& workspace, const Site& site, rules::Examples e
         return std::move(pack.profiles);
     };
     const auto shipped_profiles = add({workspace.shipped_rules()}, "shipped");
+    auto profiles = add_plugin_rules(workspace.kernel(), examples, known);
     apply_knowledge(workspace.knowledge_base(), examples, known);
-    const auto given_profiles = add(workspace.rule_paths(), "given");
+    std::ranges::move(add(workspace.rule_paths(), "given"), std::back_inserter(profiles));
     Rules result;
     for (auto& [id, rule] : known) {
         result.push_back(std::move(rule));
     }
-    rules::check_profiles(given_profiles, result);
+    rules::check_profiles(profiles, result);
     rules::apply_profiles(shipped_profiles, result);
-    rules::apply_profiles(given_profiles, result);
+    rules::apply_profiles(profiles, result);
     site.configure(result);
     return result;
 }

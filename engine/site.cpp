@@ -172,6 +172,18 @@ std::string read_date(const TomlValue& value) {
     return text;
 }
 
+// A value of any type that an option can have, as the command line would give it.
+std::string option_text(const TomlValue& value) {
+    if (value.node().is_boolean()) {
+        return value.boolean() ? "true" : "false";
+    }
+    if (value.node().is_integer()) {
+        return std::to_string(value.integer());
+    }
+    const auto* number = value.node().as_floating_point();
+    return number == nullptr ? value.text().text : fmt::format("{}", number->get());
+}
+
 } // namespace
 
 bool FabricFiles::matches(const std::string& file) const {
@@ -185,8 +197,8 @@ bool FabricFiles::matches(const std::string& file) const {
 Site::Site(std::string name, std::string text)
     : name_(name),
       file_(std::make_shared<TomlTable>(TomlTable::parse(std::move(name), std::move(text)))) {
-    file_->allow_only(
-        {"fabric", "host", "storage", "rules", "waiver", "support_matrix", "advisories", "floor"});
+    file_->allow_only({"fabric", "host", "storage", "rules", "waiver", "support_matrix",
+                       "advisories", "floor", "plugins", "metric"});
 }
 
 Site Site::find(const fs::path& named, const Paths& inputs, const std::string& encoding) {
@@ -262,6 +274,24 @@ void Site::add_inventory(Snapshot& snapshot) const {
     }
     for (const auto& floor : file_->list("floor")) {
         writer.add_floor(floor.table());
+    }
+}
+
+void Site::configure(Kernel& kernel) const {
+    const auto at = [](const SourceText& key, const auto& step) {
+        try {
+            step();
+        } catch (const Error& error) {
+            throw key.error(error.what());
+        }
+    };
+    for (const auto& section : file_ ? file_->entries("plugins") : TomlTable::Entries{}) {
+        const SourceText& plugin = section.first;
+        at(plugin, [&] { static_cast<void>(kernel.plugin(plugin.text)); });
+        for (const auto& option : section.second.table().entries()) {
+            const auto value = option_text(option.second);
+            at(option.first, [&] { kernel.set_option(plugin.text, option.first.text, value); });
+        }
     }
 }
 

@@ -37,6 +37,8 @@ public:
 
     /// Empty if there is no file.
     [[nodiscard]] const std::string& name() const { return name_; }
+    /// Null if there is no file.
+    [[nodiscard]] const TomlTable* file() const { return file_.get(); }
     [[nodiscard]] std::vector<FabricFiles> fabrics() const;
 
     [[nodiscard]] std::vector<Waiver> waivers() const;
@@ -47,6 +49,8 @@ public:
     void add_inventory(Snapshot& snapshot) const;
     /// Sets parameters and severities, and marks the rules that are switched off as disabled.
     void configure(std::vector<rules::Rule>& rules) const;
+    /// Sets the options of plugins.
+    void configure(Kernel& kernel) const;
 
 private:
     std::string name_;

@@ -20,6 +20,7 @@ public:
     explicit Workspace(Locations given);
 
     [[nodiscard]] const Kernel& kernel() const { return kernel_; }
+    Kernel& kernel() { return kernel_; }
     [[nodiscard]] const Paths& rule_paths() const { return locations_.rule_paths; }
     [[nodiscard]] std::filesystem::path shipped_rules() const;
     /// Empty if neither the user nor the environment says where it is.

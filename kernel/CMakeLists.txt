@@ -1,8 +1,8 @@
 find_package(TBB REQUIRED COMPONENTS tbb)
 
 add_library(sanwise_kernel STATIC
-  host.cpp inputs.cpp kernel.cpp library.cpp manifest.cpp methods.cpp metrics.cpp options.cpp
-  services.cpp threads.cpp)
+  discovery.cpp host.cpp inputs.cpp kernel.cpp library.cpp manifest.cpp methods.cpp metrics.cpp
+  options.cpp permissions.cpp services.cpp threads.cpp)
 target_link_libraries(sanwise_kernel
   PUBLIC sanwise_tables
   PRIVATE Boost::headers LibArchive::LibArchive PkgConfig::RE2 TBB::tbb ${CMAKE_DL_LIBS})

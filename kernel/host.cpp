@@ -1,6 +1,7 @@
 #include "kernel/host.hpp"
 
 #include "kernel/context.hpp"
+#include "kernel/running.hpp"
 #include "support/error.hpp"
 #include "tables/prune.hpp"
 
@@ -35,6 +36,10 @@ Table& admit(Snapshot& snapshot, const sanwise_table& given, std::string_view na
              std::size_t rows) {
     require(given.name.size > 0, given, "it has no name");
     require(rows < missing && given.place_count <= given.rows, given, "its row count is wrong");
+    for (const Place place : std::span(given.places, given.place_count)) {
+        require(place.file < snapshot.symbols.size() || place.file == missing, given,
+                "a row's place names no file");
+    }
     for (const auto& column : std::span(given.columns, given.column_count)) {
         require(column.count <= given.rows, given, "a column has more cells than there are rows");
         const auto limit = column.type == SANWISE_TEXT ? snapshot.symbols.size() : 2;
@@ -215,6 +220,20 @@ void check_references(Context& call) {
     }
 }
 
+sanwise_status enter(const sanwise_host& host,
+                     const std::function<sanwise_status(const sanwise_host*)>& call) {
+    Context& state = context(&host);
+    const Running running(&state.plugin);
+    try {
+        return call(&host);
+    } catch (const std::exception& error) {
+        state.failure = fmt::format("it let an exception escape: {}", error.what());
+    } catch (...) {
+        state.failure = "it let an exception escape";
+    }
+    return SANWISE_FAILED;
+}
+
 } // namespace
 
 void with_host(const Manifest& plugin, const Loan& loan,
@@ -222,7 +241,8 @@ void with_host(const Manifest& plugin, const Loan& loan,
                std::span<const sanwise_text> options) {
     Context state{loan, plugin, set_options(plugin.name, plugin.options, options)};
     const sanwise_host host{SANWISE_ABI, &state, service, fail};
-    const auto status = call(&host);
+    // Without a library, the caller is Sanwise itself.
+    const auto status = plugin.library.empty() ? call(&host) : enter(host, call);
     if (status == SANWISE_OK) {
         check_references(state);
     }

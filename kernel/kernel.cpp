@@ -1,9 +1,13 @@
 #include "kernel/kernel.hpp"
 
+#include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/suggest.hpp"
+#include "tables/find_named.hpp"
 
 #include <sanwise/text.hpp>
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include <mutex>
@@ -12,6 +16,8 @@
 
 namespace sanwise {
 namespace {
+
+constexpr std::string_view unrecognised = "no source recognises this file";
 
 std::size_t length_recognised(const Manifest& plugin, std::string_view content) {
     re2::StringPiece match;
@@ -40,18 +46,91 @@ void report_unused(const std::vector<InputFile>& files, Snapshot& snapshot) {
         if (!file.problem.empty()) {
             snapshot.add_unread({name, file.problem_line}, file.problem, true);
         } else if (!file.bundled && !mentioned.contains(name)) {
-            snapshot.add_unread({name, 1},
-                                trim(file.content).empty() ? "the file is empty"
-                                                           : "no source recognises this file",
-                                false);
+            snapshot.add_unread(
+                {name, 1}, trim(file.content).empty() ? "the file is empty" : unrecognised, false);
         }
     }
+}
+
+// Whether some input was left unread, or was taken for tables that no plugin knows.
+bool has_strange_input(const Snapshot& snapshot) {
+    const Table* unread = snapshot.find("unread");
+    for (Row row = 0; unread != nullptr && row < unread->size(); ++row) {
+        if (snapshot.text(*unread, "reason", row) == unrecognised) {
+            return true;
+        }
+    }
+    return std::ranges::any_of(snapshot.schema.tables(),
+                               [](const TableSpec& table) { return !table.declared; });
+}
+
+Place place_of(const Manifest& plugin, Snapshot& snapshot) {
+    return {snapshot.symbols.intern(plugin.library.string()), 0};
+}
+
+void report_refused(const Manifest& plugin, Snapshot& snapshot) {
+    if (plugin.shapes_verdicts || (plugin.is_blank && has_strange_input(snapshot))) {
+        snapshot.add_unread(place_of(plugin, snapshot),
+                            fmt::format("plugin `{}` is refused, {}", plugin.name,
+                                        plugin.shapes_verdicts
+                                            ? "so its facts and rules are missing"
+                                            : "and may have been needed to read this input"),
+                            true);
+    }
+}
+
+/// The plugin's table of functions, or null after `report` has been told why there is none.
+template <class Interface>
+const Interface* try_to_load(const Kernel& kernel, const Manifest& plugin, const char* name,
+                             const std::function<void(const Error&)>& report) {
+    try {
+        return &kernel.library(plugin).interface<Interface>(name);
+    } catch (const Error& error) {
+        report(error);
+        return nullptr;
+    }
+}
+
+std::vector<const Manifest*> derivers_in_order(const std::vector<Manifest>& plugins) {
+    std::vector<const Manifest*> ordered;
+    std::set<const Manifest*> met;
+    const std::function<void(const Manifest*)> place = [&](const Manifest* plugin) {
+        if (plugin != nullptr && plugin->kind == "deriver" && met.insert(plugin).second) {
+            for (const auto& name : plugin->after) {
+                place(find_named(plugins, name));
+            }
+            ordered.push_back(plugin);
+        }
+    };
+    // The one that defines the subject goes first, and the others build on it.
+    for (const bool defines_subject : {true, false}) {
+        for (const Manifest& plugin : plugins | std::views::reverse) {
+            place(plugin.schema.affected.empty() == defines_subject ? nullptr : &plugin);
+        }
+    }
+    return ordered;
 }
 
 } // namespace
 
 Kernel::Kernel(const std::vector<std::filesystem::path>& plugin_folders)
     : plugins_(find_plugins(plugin_folders)) {}
+
+const Manifest& Kernel::plugin(std::string_view name) const {
+    const Manifest* found = find_named(plugins_, name);
+    if (found == nullptr) {
+        throw Error(
+            fmt::format("there is no plugin `{}`{}", name, suggestion(name, names_of(plugins_))));
+    }
+    return *found;
+}
+
+void Kernel::set_option(std::string_view plugin_name, std::string_view name,
+                        std::string_view value) {
+    if (plugin(plugin_name).refusal.empty()) {
+        sanwise::set_option(plugin_name, find_named(plugins_, plugin_name)->options, name, value);
+    }
+}
 
 const Library& Kernel::library(const Manifest& plugin) const {
     static std::mutex loading;
@@ -144,21 +223,43 @@ void Kernel::simulate(std::vector<InputFile>& scripts, const std::string& encodi
         }
     }
     for (const Manifest& plugin : plugins_) {
-        if (plugin.kind == "simulator") {
-            const auto& simulator = library(plugin).interface<sanwise_simulator>(SANWISE_SIMULATOR);
-            const auto& own = routed[&plugin];
+        if (plugin.kind != "simulator") {
+            continue;
+        }
+        const auto& own = routed[&plugin];
+        const auto doubt = [&](const Error& error) {
+            if (!own.empty() || !plugin.contains) {
+                snapshot.add_row("change_doubt", nowhere, {{"reason", error.what()}});
+            }
+        };
+        if (const auto* simulator =
+                try_to_load<sanwise_simulator>(*this, plugin, SANWISE_SIMULATOR, doubt)) {
             with_host(plugin, {*this, snapshot, &earlier}, [&](const sanwise_host* host) {
-                return simulator.simulate(host, own.data(), own.size());
+                return simulator->simulate(host, own.data(), own.size());
             });
         }
     }
 }
 
 void Kernel::derive(Snapshot& snapshot, const TableFilter& wanted, const Snapshot* earlier) const {
-    for (const Manifest& plugin : plugins_ | std::views::reverse) {
-        if (plugin.kind == "deriver") {
-            with_host(plugin, {*this, snapshot, earlier, wanted},
-                      library(plugin).interface<sanwise_deriver>(SANWISE_DERIVER).derive);
+    for (const Manifest& plugin : plugins_) {
+        if (!plugin.refusal.empty() && plugin.kind != "deriver") {
+            report_refused(plugin, snapshot);
+        }
+    }
+    for (const Manifest* plugin : derivers_in_order(plugins_)) {
+        if (!plugin->when.empty() && snapshot.find(plugin->when) == nullptr) {
+            continue;
+        }
+        const auto go_without = [&](const Error& error) {
+            if (!plugin->schema.affected.empty()) {
+                throw error;
+            }
+            snapshot.add_unread(place_of(*plugin, snapshot), error.what(), true);
+        };
+        if (const auto* deriver =
+                try_to_load<sanwise_deriver>(*this, *plugin, SANWISE_DERIVER, go_without)) {
+            with_host(*plugin, {*this, snapshot, earlier, wanted}, deriver->derive);
         }
     }
 }

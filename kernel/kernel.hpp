@@ -13,6 +13,12 @@ public:
 
     [[nodiscard]] const std::vector<Manifest>& plugins() const { return plugins_; }
 
+    /// An Error if there is none of that name.
+    [[nodiscard]] const Manifest& plugin(std::string_view name) const;
+
+    /// For every later call of the plugin, unless its caller gives another value.
+    void set_option(std::string_view plugin_name, std::string_view name, std::string_view value);
+
     /// A snapshot without tables, with the schema that the plugins declare.
     [[nodiscard]] Snapshot empty_snapshot() const;
 
@@ -21,7 +27,8 @@ public:
     void read(std::vector<InputFile>& files, const std::string& encoding, Snapshot& snapshot) const;
 
     /// Runs the derivers on a linked snapshot: the shipped ones first, so others can build on them.
-    /// `earlier` is the derived snapshot that this one is compared with.
+    /// `earlier` is the derived snapshot that this one is compared with. What a refused plugin
+    /// might have added is reported as unread.
     void derive(Snapshot& snapshot, const TableFilter& wanted,
                 const Snapshot* earlier = nullptr) const;
 
@@ -36,9 +43,10 @@ public:
     /// Loads the plugin on first use.
     [[nodiscard]] const Library& library(const Manifest& plugin) const;
 
-private:
+    /// The sources that get the file, which is decoded in place.
     std::vector<const Manifest*> route(InputFile& file, const std::string& encoding) const;
 
+private:
     std::vector<Manifest> plugins_;
     mutable std::map<const Manifest*, Library> loaded_;
 };

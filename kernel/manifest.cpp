@@ -2,8 +2,9 @@
 
 #include "support/files.hpp"
 #include "support/toml_file.hpp"
-#include "tables/find_named.hpp"
 #include "tables/schema_file.hpp"
+
+#include <sanwise/text.hpp>
 
 #include <fmt/core.h>
 #include <re2/re2.h>
@@ -58,9 +59,22 @@ void read_kinds(const TomlTable& file, Manifest& manifest) {
     }
 }
 
-void read_manifest(const fs::path& path, Manifest& manifest) {
-    const auto file = TomlTable::parse(path.string(), read_text(path));
-    manifest.name = file.require("name").text().text;
+std::vector<fs::path> files_beside(const Manifest& manifest,
+                                   const std::vector<std::string>& names) {
+    std::vector<fs::path> files;
+    files.reserve(names.size());
+    for (const auto& name : names) {
+        files.push_back((manifest.library.parent_path() / name).lexically_normal());
+    }
+    return files;
+}
+
+void read_keys(const TomlTable& file, Manifest& manifest) {
+    const auto name = file.require("name").text();
+    if (const auto fault = fault_in_name(name.text); !fault.empty()) {
+        throw name.error(fault);
+    }
+    manifest.name = name.text;
     manifest.kinds = file.texts("kind");
     manifest.kind = manifest.kinds.empty() ? file.require("kind").text().text : manifest.kinds[0];
     manifest.version = file.require("version").text().text;
@@ -78,29 +92,22 @@ void read_manifest(const fs::path& path, Manifest& manifest) {
     }
     if (manifest.refusal.empty()) {
         file.allow_only({"name", "kind", "version", "abi", "description", "recognises", "affected",
-                         "table", "default", "option", "metrics"});
+                         "table", "default", "option", "metrics", "rules", "metric_names", "after",
+                         "when"});
         read_kinds(file, manifest);
         manifest.options = read_options(file);
         manifest.schema = read_schema(file);
+        manifest.rule_packs = files_beside(manifest, file.texts("rules"));
+        manifest.metric_names = files_beside(manifest, file.texts("metric_names"));
+        manifest.after = file.texts("after");
+        manifest.when = file.text("when").text;
     }
 }
 
-std::vector<fs::path> libraries_in(const fs::path& folder) {
-    if (!fs::is_directory(folder)) {
-        throw Error(fmt::format("{}: no such plugin folder", folder.string()));
-    }
-    std::vector<fs::path> libraries;
-    for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
-        if (entry.depth() > 0) {
-            entry.disable_recursion_pending();
-        }
-        if (entry->path().extension() == ".so") {
-            // An absolute path keeps the loader from searching anywhere else.
-            libraries.push_back(fs::absolute(entry->path()).lexically_normal());
-        }
-    }
-    std::sort(libraries.begin(), libraries.end());
-    return libraries;
+// A manifest that cannot be read in full still shows what would be missed.
+void salvage(const std::string& text, Manifest& manifest) {
+    RE2::PartialMatch(text, R"((?m)^\s*kind\W+(\w+))", &manifest.kind);
+    manifest.shapes_verdicts = RE2::PartialMatch(text, R"((?m)^\s*(?:rules|metric_names)\b)");
 }
 
 re2::StringPiece piece(std::string_view text) {
@@ -134,22 +141,35 @@ bool Manifest::wants_from_bundle(std::string_view file) const {
     return finds(bundle_files, file);
 }
 
-std::vector<Manifest> find_plugins(const std::vector<fs::path>& folders) {
-    std::vector<Manifest> plugins;
-    for (const auto& folder : folders) {
-        for (const auto& library : libraries_in(folder)) {
-            Manifest manifest{.name = library.stem().string(), .library = library};
-            try {
-                read_manifest(fs::path(library).replace_extension(".toml"), manifest);
-            } catch (const Error& error) {
-                manifest.refusal = fmt::format("its manifest cannot be read: {}", error.what());
-            }
-            if (find_named(plugins, manifest.name) == nullptr) {
-                plugins.push_back(std::move(manifest));
-            }
-        }
+fs::path Manifest::manifest_file() const {
+    return fs::path(library).replace_extension(".toml");
+}
+
+Manifest read_manifest(const fs::path& library) {
+    Manifest manifest{.name = library.stem().string(), .library = library};
+    std::string text;
+    try {
+        text = read_text(manifest.manifest_file());
+        read_keys(TomlTable::parse(manifest.manifest_file().string(), text), manifest);
+    } catch (const Error& error) {
+        manifest.refusal = fmt::format("its manifest cannot be read: {}", error.what());
+        manifest.is_blank = true;
     }
-    return plugins;
+    if (!manifest.refusal.empty()) {
+        salvage(text, manifest);
+    }
+    manifest.shapes_verdicts |= manifest.kind == "deriver" || !manifest.rule_packs.empty() ||
+                                !manifest.metric_names.empty();
+    return manifest;
+}
+
+std::string_view fault_in_name(std::string_view name) {
+    const auto is_allowed = [](char c) {
+        return is_letter(c) || is_digit(c) || c == '-' || c == '_';
+    };
+    return !name.empty() && name[0] != '-' && std::ranges::all_of(name, is_allowed)
+               ? ""
+               : "a plugin's name is made of letters, digits, `-` and `_`";
 }
 
 std::string wrong_abi(std::int64_t abi) {

@@ -27,6 +27,9 @@ struct Manifest {
     std::string description;
     std::filesystem::path library;
     std::string refusal; // why the plugin cannot be loaded, if that is known
+    // What a refusal costs, as far as even a damaged manifest tells.
+    bool shapes_verdicts = false; // it derives facts or brings rules, which every check then lacks
+    bool is_blank = false;        // nobody knows which files it would have read
 
     InputForm input = InputForm::text;
     // A match of `file_name` or `starts` claims a file; a match of `contains` shares it.
@@ -48,6 +51,12 @@ struct Manifest {
     std::vector<std::string> default_for;
     std::vector<Option> options;
 
+    std::vector<std::filesystem::path> rule_packs;
+    std::vector<std::filesystem::path> metric_names;
+    std::vector<std::string> after; // the derivers that run before this one
+    std::string when;               // a deriver runs only on a snapshot with this table, if named
+
+    [[nodiscard]] std::filesystem::path manifest_file() const;
     [[nodiscard]] bool claims(std::string_view file, std::string_view content) const;
     [[nodiscard]] bool shares(std::string_view content) const;
     [[nodiscard]] bool shares_name(std::string_view file) const;
@@ -55,9 +64,15 @@ struct Manifest {
     [[nodiscard]] bool wants_from_bundle(std::string_view file) const;
 };
 
-/// Every `NAME.so` in the folders and their direct subfolders, described by `NAME.toml` beside it.
-/// Of two plugins with one name, the earlier folder's is taken.
+/// Reads the `NAME.toml` beside a `NAME.so`. What is wrong with it becomes the refusal.
+Manifest read_manifest(const std::filesystem::path& library);
+
+/// Every plugin in the folders and their direct subfolders; a library stands for itself. Of two
+/// plugins with one name, the earlier folder's is taken.
 std::vector<Manifest> find_plugins(const std::vector<std::filesystem::path>& folders);
+
+/// What a plugin's name may be made of, if this one is not; else empty.
+std::string_view fault_in_name(std::string_view name);
 
 std::string wrong_abi(std::int64_t abi);
 

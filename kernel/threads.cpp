@@ -1,5 +1,6 @@
 #include "kernel/threads.hpp"
 
+#include "kernel/running.hpp"
 #include "support/literals.hpp"
 
 #include <oneapi/tbb/info.h>
@@ -28,7 +29,8 @@ void run_parallel(std::size_t count, const std::function<void(std::size_t)>& tas
     } else if (count > 1) {
         static tbb::task_arena arena(thread_count());
         std::vector<std::exception_ptr> errors(count);
-        const auto guarded_task = [&](std::size_t i) {
+        const auto guarded_task = [&, plugin = Running::plugin()](std::size_t i) {
+            const Running on_behalf(plugin);
             try {
                 task(i);
             } catch (...) {
