@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -45,7 +46,7 @@ void write_file(const fs::path& named, std::string_view text) {
 void protect_inputs(const Arguments& arguments, std::string_view option, const fs::path& output,
                     const std::vector<InputFile>& inputs) {
     Texts read = arguments.operands();
-    for (const auto* other : {"rules", "site", "kb", "before", "change", "graph"}) {
+    for (const auto* other : {"rules", "site", "kb", "before", "change", "graph", "ca-file"}) {
         const auto named = arguments.values(other);
         read.insert(read.end(), named.begin(), named.end());
     }
@@ -79,8 +80,26 @@ void deliver(const Arguments& arguments, std::string_view results,
     }
 }
 
+void deliver_more(const Arguments& arguments, std::string_view results,
+                  const std::vector<InputFile>& inputs) {
+    const auto output = arguments.value("output", "-");
+    if (output == "-") {
+        deliver(arguments, results);
+        return;
+    }
+    protect_inputs(arguments, "output", output, inputs);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(output.c_str(), "a"),
+                                                               std::fclose);
+    if (!file || !write_all(file.get(), results)) {
+        throw write_failure(output);
+    }
+}
+
 void complain(std::string_view kind, std::string_view message) {
-    write_all(stderr, fmt::format("sanwise: {}: {}\n", kind, printable(message)));
+    // A URL that is given where a file belongs would be repeated with its password.
+    std::string text = printable(message);
+    RE2::GlobalReplace(&text, R"((://|(?i:https?):/)\S*@)", R"(\1)");
+    write_all(stderr, fmt::format("sanwise: {}: {}\n", kind, text));
 }
 
 std::string printable(std::string_view text) {

@@ -15,6 +15,10 @@ void write_output(const Arguments& arguments, std::string_view option,
                   const std::filesystem::path& path, std::string_view text,
                   const std::vector<InputFile>& inputs);
 
+/// As `deliver`, but adds to the file. It is opened each time, so it can be rotated.
+void deliver_more(const Arguments& arguments, std::string_view results,
+                  const std::vector<InputFile>& inputs);
+
 /// Writes `sanwise: KIND: MESSAGE` to standard error.
 void complain(std::string_view kind, std::string_view message);
 

@@ -24,6 +24,9 @@ endforeach()
 target_link_libraries(sanwise-tests PRIVATE
   sanwise_engine sanwise_random_san GTest::gmock GTest::gtest_main LibArchive::LibArchive
   simdjson::simdjson sanwise_episodes sanwise_learning_score sanwise_records)
+pkg_check_modules(HTTPLIB REQUIRED cpp-httplib)
+target_link_libraries(sanwise-tests PRIVATE ${HTTPLIB_LIBRARIES})
+set_source_files_properties(watch/servers.cpp PROPERTIES COMPILE_OPTIONS "${HTTPLIB_CFLAGS_OTHER}")
 target_compile_definitions(sanwise-tests PRIVATE
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}" TEST_PLUGINS="${test_plugins}")
 # The tests spend their time in the product, so optimising their own code only slows the build.

@@ -1,0 +1,81 @@
+// Turns what each check finds into states that begin and end.
+#pragma once
+
+#include "rules/finding.hpp"
+
+#include <functional>
+#include <map>
+#include <optional>
+
+namespace sanwise::engine {
+
+/// A finding that outlives its check.
+struct Sighting {
+    std::string rule;
+    std::string entity;
+    rules::Severity severity = rules::Severity::warning;
+    std::string message;
+    std::string fix;
+    std::vector<std::string> affects;
+    bool tentative = false; // the next check has to confirm it
+};
+
+struct Observation {
+    double time = 0;
+    std::string failure; // why nothing could be judged, if nothing could
+    std::vector<Sighting> sightings;
+    /// Whether there were data by which an earlier sighting would have been seen again.
+    std::function<bool(const Sighting&)> covers;
+    std::vector<std::string> warnings;
+};
+
+struct OpenState {
+    Sighting sighting; // the latest at its worst severity
+    double since = 0;
+    double last_seen = 0;
+    double last_known = 0;
+    std::uint32_t clear_checks = 0;
+    bool known = true;
+};
+
+struct WatchEvent {
+    enum class Kind : std::uint8_t { start, begin, worse, end, unknown, resume, expire };
+
+    Kind kind = Kind::start;
+    double time = 0;
+    std::optional<OpenState> state; // without one, it is about the whole server
+    std::string reason;
+};
+
+constexpr std::string_view name_of(WatchEvent::Kind kind) {
+    return std::array{
+        "start", "begin", "worse", "end", "unknown", "resume", "expire"}[static_cast<std::size_t>(
+        kind)];
+}
+
+class Tracker {
+public:
+    using Key = std::pair<std::string, std::string>; // rule and entity
+
+    /// A state ends after that many checks in a row have found it absent.
+    explicit Tracker(std::uint32_t clear_after) : clear_after_(clear_after) {}
+
+    std::vector<WatchEvent> update(const Observation& observation);
+
+    [[nodiscard]] const std::map<Key, OpenState>& states() const { return states_; }
+    /// Whether the last check could judge anything.
+    [[nodiscard]] bool has_verdict() const { return last_verdict_ && failure_.empty(); }
+    [[nodiscard]] std::optional<double> last_verdict() const { return last_verdict_; }
+
+private:
+    void note_sightings(const Observation& observation, std::vector<WatchEvent>& events);
+    void note_absences(const Observation& observation, std::vector<WatchEvent>& events);
+
+    std::uint32_t clear_after_;
+    std::map<Key, OpenState> states_;
+    std::map<Key, double> unconfirmed_; // and when they were seen
+    std::optional<double> last_verdict_;
+    std::string failure_;
+};
+
+} // namespace sanwise::engine
