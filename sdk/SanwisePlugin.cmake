@@ -42,3 +42,17 @@ function(sanwise_add_plugin name)
     endforeach()
   endif()
 endfunction()
+
+# sanwise_add_test(NAME ARGS argument... [EXPECT regex])
+#
+# Adds a test that runs sanwise in the current source folder, with the plugins of the current build
+# folder and without the user's knowledge base. It passes if the output matches, or else on exit 0.
+function(sanwise_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECT" "ARGS")
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND Sanwise::sanwise ${arg_ARGS} --plugin-path ${CMAKE_CURRENT_BINARY_DIR}
+      --kb ${CMAKE_CURRENT_BINARY_DIR}/${name}.db)
+  if(DEFINED arg_EXPECT)
+    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_EXPECT}")
+  endif()
+endfunction()
