@@ -33,4 +33,14 @@ target_compile_definitions(sanwise-tests PRIVATE
 target_compile_options(sanwise-tests PRIVATE -O0)
 add_dependencies(sanwise-tests product plugin_racks plugin_from_the_future plugin_faulty
   plugin_probe)
+
+set(unity ../examples/plugins/dell-unity)
+set(example_plugins ${CMAKE_CURRENT_BINARY_DIR}/example-plugins)
+sanwise_add_plugin(dell-unity SOURCES ${unity}/answers.cpp ${unity}/source.cpp
+  MANIFEST ${unity}/plugin.toml LIBRARIES simdjson::simdjson DIRECTORY ${example_plugins})
+configure_file(${unity}/rules.toml ${example_plugins}/ COPYONLY NO_SOURCE_PERMISSIONS)
+sanwise_add_plugin(cables SOURCES ../examples/plugins/abi-1/cables.c
+  MANIFEST ../examples/plugins/abi-1/cables.toml DIRECTORY ${example_plugins})
+add_dependencies(sanwise-tests plugin_dell-unity plugin_cables)
+
 gtest_discover_tests(sanwise-tests DISCOVERY_MODE PRE_TEST)

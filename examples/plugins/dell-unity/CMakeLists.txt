@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.25)
+project(SanwiseDellUnity VERSION 1.0 LANGUAGES CXX)
+
+find_package(Sanwise REQUIRED)
+find_package(simdjson REQUIRED)
+
+sanwise_add_plugin(dell-unity
+  SOURCES answers.cpp source.cpp FILES rules.toml LIBRARIES simdjson::simdjson)
+
+enable_testing()
+add_test(NAME contract COMMAND Sanwise::sanwise plugins test $<TARGET_FILE:plugin_dell-unity>
+  ${PROJECT_SOURCE_DIR}/sample)
