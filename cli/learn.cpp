@@ -6,6 +6,7 @@
 #include "cli/progress.hpp"
 #include "cli/render/evidence.hpp"
 #include "cli/render/paragraphs.hpp"
+#include "engine/learning/incidents.hpp"
 #include "engine/learning/learn.hpp"
 
 #include <sanwise/text.hpp>
@@ -104,20 +105,25 @@ std::string learned_text(const Learned& learned) {
 
 ExitCode run(const Arguments& arguments) {
     const bool json = arguments.format() == "json";
-    if (arguments.operands().size() != 1) {
-        throw Error("`sanwise learn` needs one CSV file that lists the reports; see `sanwise learn "
-                    "--help`");
+    const bool from_incidents = arguments.has("from-incidents");
+    if (arguments.operands().size() != (from_incidents ? 0 : 1)) {
+        throw Error("`sanwise learn` needs one CSV file that lists the reports, or else "
+                    "--from-incidents; see `sanwise learn --help`");
     }
     const auto workspace = arguments.workspace();
-    const std::filesystem::path file = arguments.operands()[0];
-    const engine::LearnOptions options{{arguments.value("generator"), method_options(arguments)},
-                                       std::filesystem::absolute(file).lexically_normal().string(),
-                                       arguments.value("encoding"),
-                                       arguments.value("site"),
-                                       arguments.has("accept")};
+    const std::filesystem::path file = from_incidents ? "" : arguments.operands()[0];
+    const engine::LearnOptions options{
+        {arguments.value("generator"), method_options(arguments)},
+        from_incidents ? "recorded incidents"
+                       : std::filesystem::absolute(file).lexically_normal().string(),
+        arguments.value("encoding"),
+        arguments.value("site"),
+        arguments.has("accept")};
     const auto learned =
-        engine::learn(workspace, engine::read_reports(workspace, file, options.encoding), options,
-                      progress_on_stderr());
+        engine::learn(workspace,
+                      from_incidents ? engine::incident_reports(workspace)
+                                     : engine::read_reports(workspace, file, options.encoding),
+                      options, progress_on_stderr());
     if (!learned.warnings.empty()) {
         complain("warning",
                  fmt::format("{} read only in part; what is missing counts as unknown: {}",
@@ -143,6 +149,7 @@ Command learn_command() {
     return {"learn",
             "Learn rules from problem reports",
             R"(  sanwise learn REPORTS [OPTIONS]
+  sanwise learn --from-incidents [OPTIONS]
 
 REPORTS is a CSV of report,snapshot,problem,entity with one row for each host that a report names.
 A snapshot is a file, folder or archive, relative to REPORTS. The problem may be empty. An optional
@@ -153,7 +160,9 @@ column `site` says which reports share a SAN.
   sanwise learn reports.csv --generator spike   use the method of the SPIKE paper
 )",
             {"text", "json"},
-            {{"generator", "NAME", "the plugin that learns (default: likelihood)"},
+            {{"from-incidents", nullptr,
+              "learn from the incidents recorded with --config and --victim"},
+             {"generator", "NAME", "the plugin that learns (default: likelihood)"},
              {"accept", nullptr, "accept the rules at once, unless they were retired"},
              {"encoding", "NAME",
               "the encoding of files that have no byte-order mark (default: utf-8)"}},

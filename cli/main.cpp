@@ -1,6 +1,7 @@
 // Finds the command and turns every failure into a message and exit code 2.
 #include "cli/commands.hpp"
 #include "cli/crashes.hpp"
+#include "cli/knowledge.hpp"
 #include "cli/learn.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
@@ -30,6 +31,7 @@ std::vector<CommandGroup> command_groups() {
          {
              learn_command(),
              rules_command(),
+             symptoms_command(),
          }},
         {"Extend and set up",
          {

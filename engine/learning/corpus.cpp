@@ -34,14 +34,21 @@ Site site_of(const fs::path& snapshot, const fs::path& named, const std::string&
     return path.empty() ? Site() : Site::find(path, {}, encoding);
 }
 
-Reading read_snapshot(const Workspace& workspace, const fs::path& path, InputOptions options,
+Reading read_snapshot(const Workspace& workspace, const Report& report, InputOptions options,
                       const fs::path& site_file) {
     Reading reading;
     try {
-        options.paths = {path};
-        const auto site = site_of(path, site_file, options.encoding);
-        Loaded& loaded = reading.loaded =
-            load(workspace, gather_files(workspace, options, site), site, options.encoding);
+        Loaded& loaded = reading.loaded;
+        if (report.stored) {
+            loaded = load(workspace,
+                          {{.name = report.snapshot, .content = *report.stored, .reader = "json"}},
+                          {}, {});
+        } else {
+            options.paths = {report.snapshot};
+            const auto site = site_of(report.snapshot, site_file, options.encoding);
+            loaded =
+                load(workspace, gather_files(workspace, options, site), site, options.encoding);
+        }
         workspace.kernel().derive(loaded.snapshot, [](std::string_view) { return true; });
         for (InputFile& file : loaded.files) {
             boost::hash_combine(reading.fingerprint, std::hash<std::string>{}(file.content));
@@ -137,7 +144,7 @@ Corpus::Corpus(const Workspace& workspace, std::vector<Report> reports, const In
             return cases_[first_case[first + i]].report;
         };
         run_parallel(readings.size(), [&](std::size_t i) {
-            readings[i] = read_snapshot(workspace, report_of(i).snapshot, options, site_file);
+            readings[i] = read_snapshot(workspace, report_of(i), options, site_file);
         });
         for (std::size_t i = 0; i < readings.size(); ++i) {
             Reading& reading = readings[i];
@@ -156,7 +163,7 @@ Corpus::Corpus(const Workspace& workspace, std::vector<Report> reports, const In
     refuse_if_any(complaints);
     unite_schemas();
     for (Case& each : cases_) {
-        for (const auto& [name, place] : each.report.entities) {
+        for (auto& [name, place] : each.report.entities) {
             if (const auto complaint = resolve(each, name); !complaint.empty()) {
                 complaints.push_back(fmt::format("{}: {}", place, complaint));
             }
@@ -214,7 +221,7 @@ void Corpus::unite_schemas() {
 }
 
 // Adds the hosts that the entity stands for to the case, or says why it cannot.
-std::string Corpus::resolve(Case& owner, const std::string& entity) {
+std::string Corpus::resolve(Case& owner, std::string& entity) {
     Entry& entry = entries_[owner.snapshot];
     const Snapshot& snapshot = entry.snapshot;
     const auto colon = entity.find(':');
@@ -230,6 +237,7 @@ std::string Corpus::resolve(Case& owner, const std::string& entity) {
         return fmt::format("the snapshot {} has no `{}`{}", owner.report.snapshot.string(), entity,
                            suggestion(id, ids_in(snapshot, table)));
     }
+    entity = fmt::format("{}:{}", table_name, snapshot.id(*table, row));
     const auto hosts = table_name == schema_.affected
                            ? std::vector{row}
                            : hosts_of(dialects_[entry.dialect], *table, row, *entry.joins);

@@ -13,7 +13,7 @@ using HostIds = std::vector<std::string_view>;
 class Corpus {
 public:
     struct Case {
-        Report report;
+        Report report; // its entities spelled as the snapshot spells them
         std::uint32_t snapshot = 0;
         std::uint32_t site = 0;
         std::uint32_t problem = missing;
@@ -50,7 +50,7 @@ public:
 private:
     void adopt_schema(Entry& entry);
     void unite_schemas();
-    std::string resolve(Case& owner, const std::string& entity);
+    std::string resolve(Case& owner, std::string& entity);
     void number_cases(const std::vector<std::size_t>& fingerprints);
 
     std::vector<Case> cases_;

@@ -16,6 +16,8 @@ struct Report {
     std::string site;    // empty if the snapshot stands for it
     std::filesystem::path snapshot;
     std::vector<Entity> entities; // at least one
+    /// The snapshot as JSON, if it is not on disk. `snapshot` is then only its name.
+    std::shared_ptr<const std::string> stored;
 };
 
 /// Reads a CSV of `report,snapshot,problem,entity` and optionally `site`. Every bad row is named in

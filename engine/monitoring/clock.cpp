@@ -348,7 +348,10 @@ std::string Clock::describe_length(double length) const {
     if (ticks_ == 0) {
         return fmt::format("{:.4g}", length);
     }
-    const double seconds = length / ticks_;
+    return describe_seconds(length / ticks_);
+}
+
+std::string describe_seconds(double seconds) {
     for (const auto& [size, unit] : {std::pair{seconds_a_day, "d"}, {3600, "h"}, {60, "min"}}) {
         if (seconds >= 2 * size || seconds == size) {
             return fmt::format("{:.3g} {}", seconds / size, unit);

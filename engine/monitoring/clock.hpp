@@ -23,6 +23,9 @@ struct Window {
     [[nodiscard]] bool holds(double time) const { return from <= time && time <= to; }
 };
 
+/// "45 s", "90 min", "2.5 h" or "3 d".
+std::string describe_seconds(double seconds);
+
 class Clock {
 public:
     Clock() = default;
