@@ -1,5 +1,6 @@
 // sanwise check
 #include "cli/change.hpp"
+#include "cli/html/pages.hpp"
 #include "cli/output.hpp"
 #include "cli/render/report.hpp"
 
@@ -12,11 +13,8 @@ namespace {
 
 std::string render(const Report& report, std::string_view format) {
     static const std::map<std::string_view, std::string (*)(const Report&)> renderers{
-        {"text", render_text},
-        {"json", render_json},
-        {"sarif", render_sarif},
-        {"junit", render_junit},
-        {"csv", render_csv}};
+        {"text", render_text},   {"json", render_json}, {"sarif", render_sarif},
+        {"junit", render_junit}, {"csv", render_csv},   {"html", render_html}};
     return renderers.at(format)(report);
 }
 
@@ -103,9 +101,10 @@ Command check_command() {
   sanwise check supportshow.tar.gz --fail-on warning
   sanwise check captures/ --fabric 'A=*-a.txt' --fabric 'B=*-b.txt'
   sanwise check export.db --rules examples/paper-rules.toml --only 'paper-*'
+  sanwise check captures/ --change tonight.txt --format html --output ticket.html
   sanwise check captures/ --format sarif --output findings.sarif
 )",
-            {"text", "json", "sarif", "junit", "csv"},
+            {"text", "json", "sarif", "junit", "csv", "html"},
             options,
             run_check};
 }

@@ -1,4 +1,5 @@
 // sanwise diagnose
+#include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/render/monitoring.hpp"
 
@@ -12,7 +13,9 @@ ExitCode run_diagnose(const Arguments& arguments) {
         engine::diagnose(arguments.workspace(), history_options(arguments), method_of(arguments),
                          arguments.value("affected"), arguments.value("graph"));
     return finish(arguments, diagnosis.history,
-                  json ? render_json(diagnosis, top) : render_text(diagnosis, top));
+                  json ? render_json(diagnosis, top)
+                       : (arguments.format() == "html" ? render_html(diagnosis, top)
+                                                       : render_text(diagnosis, top)));
 }
 
 } // namespace
@@ -27,7 +30,7 @@ Command diagnose_command() {
   sanwise diagnose night.csv --failure 02:10..02:40 --healthy last-week.csv
   sanwise diagnose night.csv --slo 'db/latency > 20' --graph graph.csv --affected db/latency
 )",
-        {"text", "json"},
+        {"text", "json", "html"},
         with_monitoring_options(
             {{"affected", "METRIC", "the metric that suffered"},
              {"graph", "FILE", "a CSV of from,to: component `from` depends on `to`"},

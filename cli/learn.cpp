@@ -1,6 +1,7 @@
 // sanwise learn
 #include "cli/learn.hpp"
 
+#include "cli/html/pages.hpp"
 #include "cli/output.hpp"
 #include "cli/plugin_options.hpp"
 #include "cli/progress.hpp"
@@ -18,10 +19,6 @@ namespace {
 
 using engine::Learned;
 using engine::LearnedRule;
-
-constexpr std::string_view no_rule =
-    "No rule was learned: there is too little evidence for any. A rule needs reports from several "
-    "sites whose hosts have something in common that the other hosts lack.";
 
 std::string learned_json(const Learned& learned) {
     JsonWriter json;
@@ -48,7 +45,7 @@ std::string learned_json(const Learned& learned) {
         });
         auto remarks = learned.remarks;
         if (learned.rules.empty()) {
-            remarks.emplace_back(no_rule);
+            remarks.emplace_back(no_rule_learned);
         }
         json.key("remarks").texts(remarks);
     });
@@ -64,12 +61,8 @@ std::string rule_text(const LearnedRule& each) {
         fmt::format("{} ({}; {}, {})\n", rule.id.text, rule.category, standing, rule.status) +
         wrapped("  ", rule.title);
     const auto toml = rule.origin == "learned" ? rule.id.document->text : "";
-    for (const auto line : split(toml, "\n")) {
-        if (is_one_of(line.substr(0, line.find(' ')),
-                      {"for", "when", "affects", "avoid", "count", "per", "at_least", "among",
-                       "never", "with", "same", "unique", "within"})) {
-            text.append("    ").append(line).append("\n");
-        }
+    for (const auto line : condition_lines(toml)) {
+        text.append("    ").append(line).append("\n");
     }
     return text + render_evidence_text(each.evidence) + "\n";
 }
@@ -94,7 +87,7 @@ std::string learned_text(const Learned& learned) {
         text += wrapped("unexplained: ", join(unexplained));
     }
     text += learned.remarks.empty() && unexplained.empty() ? "" : "\n";
-    text += learned.rules.empty() ? wrapped("", no_rule) : "";
+    text += learned.rules.empty() ? wrapped("", no_rule_learned) : "";
     text += fmt::format("{} from {} at {}; {} unexplained.\n",
                         counted(learned.rules.size(), "rule"), counted(learned.reports, "report"),
                         counted(learned.sites, "site"), unexplained.size());
@@ -130,7 +123,9 @@ ExitCode run(const Arguments& arguments) {
                              counted(learned.warnings.size(), "snapshot was", "snapshots were"),
                              first_few(learned.warnings, 3)));
     }
-    const auto results = json ? learned_json(learned) : printable(learned_text(learned));
+    const auto results = json ? learned_json(learned)
+                              : (arguments.format() == "html" ? render_html(learned)
+                                                              : printable(learned_text(learned)));
     // A file that cannot be written fails the run, which must then have stored nothing.
     const bool to_file = arguments.value("output", "-") != "-";
     if (to_file) {
@@ -159,10 +154,11 @@ column `site` says which reports share a SAN.
   sanwise learn reports.csv --accept            and apply it in every check from now on
   sanwise learn reports.csv --generator spike   use the method of the SPIKE paper
 )",
-            {"text", "json"},
+            {"text", "json", "html"},
             {{"from-incidents", nullptr,
               "learn from the incidents recorded with --config and --victim"},
              {"generator", "NAME", "the plugin that learns (default: likelihood)"},
+
              {"accept", nullptr, "accept the rules at once, unless they were retired"},
              {"encoding", "NAME",
               "the encoding of files that have no byte-order mark (default: utf-8)"}},

@@ -1,5 +1,7 @@
 #include "cli/output.hpp"
 
+#include "support/files.hpp"
+
 #include <fmt/core.h>
 #include <re2/re2.h>
 #include <unistd.h>
@@ -103,23 +105,14 @@ void complain(std::string_view kind, std::string_view message) {
 }
 
 std::string printable(std::string_view text) {
-    std::string result;
-    result.reserve(text.size());
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const auto byte = static_cast<unsigned char>(text[i]);
-        const bool high_control =
-            byte == 0xC2 && i + 1 < text.size() && static_cast<unsigned char>(text[i + 1]) < 0xA0;
-        if (const auto next = text.substr(i, 3);
-            byte == 0xEF && (next == "\xEF\xBF\xBE" || next == "\xEF\xBF\xBF")) {
-            result += "\uFFFD"; // XML has no place for these two
-            i += 2;
-        } else if (high_control || byte == 0x7F || (byte < ' ' && byte != '\n' && byte != '\t')) {
-            result += "\uFFFD";
-            i += high_control ? 1 : 0;
-        } else {
-            result += text[i];
-        }
+    if (std::ranges::all_of(text, [](char c) { return (c >= ' ' && c <= '~') || c == '\n'; })) {
+        return std::string(text);
     }
+    // Besides controls: what turns the direction of the text, and two that XML has no place for.
+    static const RE2 unprintable(
+        R"([\x00-\x08\x0B-\x1F\x7F-\x9F\x{202A}-\x{202E}\x{2066}-\x{2069}\x{FFFE}\x{FFFF}])");
+    auto result = valid_utf8(text);
+    RE2::GlobalReplace(&result, unprintable, "\uFFFD");
     return result;
 }
 

@@ -1,4 +1,5 @@
 // sanwise states
+#include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/render/monitoring.hpp"
 
@@ -10,7 +11,10 @@ ExitCode run_states(const Arguments& arguments) {
     const auto states =
         engine::find_states(arguments.workspace(), history_options(arguments), method_of(arguments),
                             count_of(arguments, "max-states", 0));
-    return finish(arguments, states.history, json ? render_json(states) : render_text(states));
+    return finish(arguments, states.history,
+                  json
+                      ? render_json(states)
+                      : (arguments.format() == "html" ? render_html(states) : render_text(states)));
 }
 
 } // namespace
@@ -24,7 +28,7 @@ Command states_command() {
   sanwise states week.csv --slo 'db/latency > 20' --max-states 6
   sanwise states week.csv --annotation incident --method cart --format json
 )",
-            {"text", "json"},
+            {"text", "json", "html"},
             with_monitoring_options(
                 {{"max-states", "N", "at most N states (default: the method chooses)"}}),
             run_states};

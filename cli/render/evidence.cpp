@@ -18,6 +18,24 @@ std::string share(std::size_t part, std::size_t whole, std::string_view undefine
                : fmt::format("{:.2f}", static_cast<double>(part) / static_cast<double>(whole));
 }
 
+} // namespace
+
+std::vector<std::string_view> condition_lines(std::string_view toml) {
+    auto lines = split(toml, "\n");
+    std::erase_if(lines, [](std::string_view line) {
+        return !is_one_of(line.substr(0, line.find(' ')),
+                          {"for", "when", "affects", "avoid", "count", "per", "at_least", "among",
+                           "never", "with", "same", "unique", "within"});
+    });
+    return lines;
+}
+
+std::string explained_text(const kb::Evidence& evidence) {
+    const auto problem = evidence.problem.empty() ? "" : " of \"" + evidence.problem + "\"";
+    return fmt::format("{}{} from {}", counted(evidence.explained.size(), "report"), problem,
+                       counted(evidence.sites, "site"));
+}
+
 std::string held_out_text(const kb::Evidence::HeldOut& held_out) {
     if (held_out.reports == 0) {
         return "not measured; no report on it could be held out";
@@ -30,8 +48,6 @@ std::string held_out_text(const kb::Evidence::HeldOut& held_out) {
     return fmt::format("precision {}, recall {} on {}", share(held_out.both, held_out.flagged, ""),
                        share(held_out.both, held_out.named, ""), reports);
 }
-
-} // namespace
 
 std::string first_few(const std::vector<std::string>& items, std::size_t most) {
     const auto shown = join(std::span(items).first(std::min(most, items.size())));
@@ -50,10 +66,7 @@ std::string render_evidence_text(const kb::Evidence& evidence) {
         std::ranges::transform(names, trimmed.begin(), trim);
         against.push_back(fmt::format("{} ({})", report, first_few(trimmed, 3)));
     }
-    const auto problem = evidence.problem.empty() ? "" : " of \"" + evidence.problem + "\"";
-    return wrapped("  explains: ",
-                   fmt::format("{}{} from {}: {}", counted(explained.size(), "report"), problem,
-                               counted(evidence.sites, "site"), first_few(explained, 8))) +
+    return wrapped("  explains: ", explained_text(evidence) + ": " + first_few(explained, 8)) +
            wrapped("  counter-examples: ",
                    against.empty() ? "none"
                                    : "flagged hosts are not named in " + first_few(against, 3)) +

@@ -6,6 +6,16 @@
 
 namespace sanwise::cli {
 
+inline constexpr std::string_view no_rule_learned =
+    "No rule was learned: there is too little evidence for any. A rule needs reports from several "
+    "sites whose hosts have something in common that the other hosts lack.";
+
+/// The lines of a learned rule's TOML that say what it flags.
+std::vector<std::string_view> condition_lines(std::string_view toml);
+
+/// "12 reports of "link resets" from 9 sites".
+std::string explained_text(const kb::Evidence& evidence);
+std::string held_out_text(const kb::Evidence::HeldOut& held_out);
 std::string render_evidence_text(const kb::Evidence& evidence);
 
 /// Writes the fields of an object.

@@ -1,8 +1,7 @@
 // Findings as JUnit XML: a finding at or above --fail-on is a failure, a rule that was not checked
 // is skipped, and a run with no verdict has an error.
-#include "cli/output.hpp"
+#include "cli/render/escape.hpp"
 #include "cli/render/report.hpp"
-#include "support/files.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -10,18 +9,6 @@
 
 namespace sanwise::cli {
 namespace {
-
-std::string escaped(std::string_view text) {
-    std::string result;
-    for (const char c : printable(valid_utf8(text))) {
-        if (contains("<>&\"\n", {&c, 1})) {
-            result += fmt::format("&#{};", static_cast<int>(c));
-        } else {
-            result += c;
-        }
-    }
-    return result;
-}
 
 struct Suite {
     std::string cases;
@@ -31,13 +18,13 @@ struct Suite {
              std::string_view message = {}, std::string_view detail = {}) {
         ++counts["testcase"];
         ++counts[outcome];
-        cases += fmt::format(R"(    <testcase classname="{}" name="{}">)", escaped(group),
-                             escaped(name));
+        cases += fmt::format(R"(    <testcase classname="{}" name="{}">)", xml_escaped(group),
+                             xml_escaped(name));
         if (outcome == "system-out") {
-            cases += fmt::format("<system-out>{}</system-out>", escaped(detail));
+            cases += fmt::format("<system-out>{}</system-out>", xml_escaped(detail));
         } else if (!outcome.empty()) {
-            cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", outcome, escaped(message),
-                                 escaped(detail));
+            cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", outcome, xml_escaped(message),
+                                 xml_escaped(detail));
         }
         cases += "</testcase>\n";
     }

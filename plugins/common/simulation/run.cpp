@@ -20,11 +20,17 @@ std::string without_secrets(std::string_view command) {
 
 constexpr std::size_t longest_quote = 100;
 
+struct Commands : Draft {
+    explicit Commands(const Host& services) : Draft(services, "change_command") {}
+    Texts text{*this, "text"};
+    Texts outcome{*this, "outcome"};
+};
+
 class Runner {
 public:
     Runner(const Host& host, const Dialect& dialect)
         : dialect_(dialect), simulation_(host, dialect.vendor),
-          shell_(dialect.make_shell(simulation_)) {}
+          shell_(dialect.make_shell(simulation_)), commands_(host) {}
 
     void run(const File& file) {
         const auto script = read_script(file, dialect_.is_command, dialect_.only_shows);
@@ -34,7 +40,9 @@ public:
         const auto first_event = static_cast<long>(simulation_.events.size());
         absences_ = 0;
         for (const ScriptLine& line : script.lines) {
-            run(line);
+            for (const auto command : shell_->commands(line.text)) {
+                record(command, line, run(command, line));
+            }
         }
         simulation_.host.understood(file.at(1), fmt::format("a {} script", dialect_.vendor));
         if (script.lines.empty()) {
@@ -59,6 +67,7 @@ public:
     void finish() {
         shell_->finish();
         simulation_.store();
+        commands_.commit();
     }
 
     /// One script for each switch that has `chosen` fabrics.
@@ -81,7 +90,9 @@ public:
                 lines.receiver.set(row, host.intern(entry.first));
                 lines.text.set(row, host.intern(text));
                 if (text != "y") {
-                    run({text, nowhere, 0, true});
+                    for (const auto command : shell_->commands(text)) {
+                        run(command, {text, nowhere, 0, true});
+                    }
                 }
             });
         }
@@ -89,37 +100,56 @@ public:
     }
 
 private:
-    void run(const ScriptLine& line) {
-        for (const auto command : shell_->commands(line.text)) {
-            simulation_.place = line.place;
-            const bool is_long =
-                command.size() > longest_quote && (command[longest_quote] & 0x80) == 0;
-            simulation_.command = simulation_.keep(
-                is_long ? fmt::format("{}...", command.substr(0, longest_quote)) : command);
-            try {
-                shell_->run(command, line);
-            } catch (const Refused& refusal) {
-                // What is missing may be what an earlier, unknown command made.
-                if (!lost_track_ || !refusal.for_absence) {
-                    simulation_.note({"refused", shell_->current(), refusal.reason});
-                }
-                absences_ += refusal.for_absence ? 1 : 0;
-            } catch (const Repeated& repeat) {
-                simulation_.note({"repeat", shell_->current(), repeat.reason, repeat.object});
-            } catch (const Unknown& unknown) {
-                lost_track_ = true;
-                simulation_.doubt(unknown.reason.empty()
-                                      ? fmt::format("`{}` is not understood",
-                                                    without_secrets(simulation_.command))
-                                      : unknown.reason,
-                                  line.place);
+    // Returns the outcome, as `change_command` spells it.
+    std::string_view run(std::string_view command, const ScriptLine& line) {
+        simulation_.place = line.place;
+        const bool is_long = command.size() > longest_quote && (command[longest_quote] & 0x80) == 0;
+        simulation_.command = simulation_.keep(
+            is_long ? fmt::format("{}...", command.substr(0, longest_quote)) : command);
+        try {
+            shell_->run(command, line);
+        } catch (const Refused& refusal) {
+            // What is missing may be what an earlier, unknown command made.
+            if (!lost_track_ || !refusal.for_absence) {
+                simulation_.note({"refused", shell_->current(), refusal.reason});
             }
+            absences_ += refusal.for_absence ? 1 : 0;
+            return lost_track_ && refusal.for_absence ? "unknown" : "refused";
+        } catch (const Repeated& repeat) {
+            simulation_.note({"repeat", shell_->current(), repeat.reason, repeat.object});
+            return "repeat";
+        } catch (const Unknown& unknown) {
+            lost_track_ = true;
+            simulation_.doubt(
+                unknown.reason.empty()
+                    ? fmt::format("`{}` is not understood", without_secrets(simulation_.command))
+                    : unknown.reason,
+                line.place);
+            return "unknown";
         }
+        if (dialect_.only_shows(command)) {
+            return "passed";
+        }
+        const Fabric* fabric = shell_->current();
+        const bool edits = fabric != nullptr && fabric->last_edit.file == line.place.file &&
+                           fabric->last_edit.line == line.place.line;
+        return line.declined ? "declined" : (edits ? "edit" : "accepted");
+    }
+
+    void record(std::string_view command, const ScriptLine& line, std::string_view outcome) {
+        // Nobody has read the arguments of these, and `configupload` takes a password.
+        const auto words = split(command);
+        const bool unread = is_one_of(outcome, {"passed", "unknown"}) && words.size() > 1;
+        const Host& host = simulation_.host;
+        const Row row = commands_.add(line.place);
+        commands_.text.set(row, host.intern(unread ? fmt::format("{} ...", words[0]) : command));
+        commands_.outcome.set(row, host.intern(outcome));
     }
 
     const Dialect& dialect_;
     Simulation simulation_;
     std::unique_ptr<Shell> shell_;
+    Commands commands_;
     std::size_t absences_ = 0;
     bool lost_track_ = false;
 };

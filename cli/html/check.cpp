@@ -1,0 +1,207 @@
+// The page of `check`: the verdict, and then what it rests on.
+#include "cli/html/check.hpp"
+
+#include "cli/html/pages.hpp"
+#include "cli/html/rows.hpp"
+#include "cli/output.hpp"
+#include "cli/render/change.hpp"
+#include "cli/render/evidence.hpp"
+
+#include <set>
+
+namespace sanwise::cli::html {
+namespace {
+
+using rules::Severity;
+
+constexpr std::size_t reasons_shown = 3;
+
+std::string subject_of(const Report& report) {
+    const Snapshot& snapshot = report.result.input.snapshot;
+    const Rows requests(snapshot, "run_request");
+    std::map<std::string_view, Texts> asked;
+    for (Row row = 0; row < requests.size(); ++row) {
+        asked[requests.text("kind", row)].emplace_back(requests.text("value", row));
+    }
+    Texts sizes;
+    for (const auto& [name, one, many] : {std::array{"fabric", "fabric", ""},
+                                          {"switch", "switch", "switches"},
+                                          {"host", "host", ""},
+                                          {"storage", "array", ""}}) {
+        if (const Rows rows(snapshot, name); rows.size() > 0) {
+            sizes.push_back(counted(rows.size(), one, many));
+        }
+    }
+    std::string subject = report.result.change ? "Comparison with the earlier input" : "Check";
+    if (asked.contains("script")) {
+        subject = "Change by " + first_few(asked["script"], 3);
+    } else if (asked.contains("fail")) {
+        subject = "Loss of " + first_few(asked["fail"], 3);
+    }
+    if (asked.contains("expect-loss")) {
+        subject += ", retiring " + first_few(asked["expect-loss"], 3);
+    }
+    return sizes.empty() ? subject : fmt::format("{} · {}", subject, join(sizes));
+}
+
+// The first finding of each of the first rules with the worst severity.
+Markup worst_findings(const Report& report) {
+    const auto& findings = report.result.verdicts.findings;
+    Markup markup;
+    std::set<const rules::Rule*> seen;
+    for (Mark mark = 0; mark < findings.size() && seen.size() < reasons_shown; ++mark) {
+        const rules::Finding& finding = findings[mark];
+        if (finding.severity == findings[0].severity && finding.severity != Severity::note &&
+            seen.insert(finding.rule).second) {
+            markup.add(R"(<p><a href="{}"><b>{}</b></a> {}</p>)", link_to(mark), finding.entity,
+                       prose(finding.message));
+        }
+    }
+    return markup;
+}
+
+std::vector<Figure> figures_of(const Report& report) {
+    const auto& result = report.result;
+    std::vector<Figure> figures;
+    const auto add = [&](std::size_t count, std::string_view noun, std::string_view more,
+                         std::string_view tone) {
+        figures.push_back({std::to_string(count),
+                           fmt::format("{}{}{}", noun, count == 1 ? "" : "s", more), tone});
+    };
+    for (const auto severity : {Severity::error, Severity::warning, Severity::note}) {
+        add(report.count(severity),
+            fmt::format("{}{}", result.change ? "new " : "", name_of(severity)), "",
+            name_of(severity));
+    }
+    if (result.change) {
+        for (const std::string kind : {"path", "pair"}) {
+            add(count_changes(report, kind, "lost"), kind, " lost", "");
+            add(count_changes(report, kind, "gained"), kind, " gained", "");
+        }
+        add(result.change->unchanged, "finding", " as before", "");
+    } else {
+        figures.push_back(
+            {fmt::format("{} of {}", result.rules.size() - result.verdicts.not_checked.size(),
+                         result.rules.size()),
+             "rules checked in full"});
+    }
+    if (!result.waived.empty()) {
+        add(result.waived.size(), "finding", " waived", "");
+    }
+    return figures;
+}
+
+void judge_change(const Report& report, Headline& headline) {
+    const engine::Comparison& change = *report.result.change;
+    if (change.verdict == engine::Verdict::unsafe) {
+        headline.tone = "error";
+        headline.title = "Unsafe";
+    } else if (change.verdict == engine::Verdict::unknown) {
+        headline.tone = "unknown";
+        headline.title = "Not known to be safe";
+        headline.detail = Markup("<p>{}</p>", prose(describe(change.doubts.front())));
+    } else if (const auto warnings = report.count(Severity::warning); warnings > 0) {
+        headline.tone = "warning";
+        headline.title = "Safe, with " + counted(warnings, "warning");
+    } else {
+        headline.tone = "good";
+        headline.title = "Safe";
+        headline.detail = Markup("<p>No rule finds a new error or warning{}.</p>",
+                                 report.result.waived.empty() ? "" : " that is not waived");
+    }
+}
+
+void judge_check(const Report& report, Headline& headline) {
+    const auto errors = report.count(Severity::error);
+    const auto warnings = report.count(Severity::warning);
+    if (!report.no_verdict.empty()) {
+        headline.tone = "unknown";
+        headline.title = "No verdict";
+        headline.detail =
+            Markup(R"(<p>{} <a href="#input">See the input.</a></p>)", sentence(report.no_verdict));
+        return;
+    }
+    if (errors + warnings > 0) {
+        headline.tone = errors > 0 ? "error" : "warning";
+        headline.title = errors > 0 ? counted(errors, "error") + " found"
+                                    : "No errors, " + counted(warnings, "warning");
+    } else {
+        headline.tone = "good";
+        headline.title = report.result.verdicts.not_checked.empty()
+                             ? "No errors or warnings"
+                             : "No errors or warnings in what could be checked";
+    }
+}
+
+Headline headline_for(const Report& report) {
+    Headline headline{.subject = subject_of(report), .detail = worst_findings(report)};
+    if (report.result.change) {
+        judge_change(report, headline);
+    } else {
+        judge_check(report, headline);
+    }
+    if (report.result.input.is_partial() && report.no_verdict.empty()) {
+        headline.detail.add(R"(<p><a href="#input">Part of the input could not be read.</a></p>)");
+    }
+    if (report.result.change || !report.result.is_empty()) {
+        headline.figures = figures_of(report);
+    }
+    return headline;
+}
+
+Markup list_input(const Report& report) {
+    const engine::Loaded& input = report.result.input;
+    Markup markup;
+    const auto add = [&](std::string_view heading, std::vector<engine::Remark> remarks) {
+        std::ranges::stable_partition(remarks, &engine::Remark::partial);
+        Markup rows;
+        std::size_t index = 0;
+        for (const engine::Remark& remark : remarks) {
+            rows.add(R"(<tr class="{}"><td class="half"><code>{}</code></td><td>{} {}</td></tr>)",
+                     item_class(index++), describe_place(remark.file, remark.line),
+                     prose(remark.text),
+                     remark.partial ? badge("unknown", "could change the verdict") : Markup());
+        }
+        markup += table(Markup(R"(<th colspan="2">{}</th>)", heading), rows);
+    };
+    add("Not read", input.unread());
+    add("Assumed", input.assumptions());
+    add("Read", input.understood());
+    return markup;
+}
+
+} // namespace
+} // namespace sanwise::cli::html
+
+namespace sanwise::cli {
+
+std::string render_html(const Report& report) {
+    using namespace html;
+    const auto& change = report.result.change;
+    Page page(headline_for(report));
+    if (change) {
+        Texts doubts;
+        for (const auto& doubt : change->doubts) {
+            doubts.push_back(describe(doubt));
+        }
+        page.add("Doubts", bullets(doubts),
+                 "While any of these remains, the change cannot be called safe.");
+    }
+    page.add("Findings", list_findings(report), change ? "Only those that are new or worse." : "");
+    page.add("Waived", list_waived(report));
+    if (change) {
+        add_effects(page, report);
+    }
+    if (change || !report.result.is_empty()) {
+        add_fabrics(page, report);
+        add_paths(page, report);
+        page.add("Not checked", list_unchecked(report),
+                 "The input does not let these rules judge everything. That is neither a pass nor "
+                 "a failure.");
+    }
+    page.add("Input", list_input(report),
+             report.site.empty() ? "" : fmt::format("With the site file {}.", report.site));
+    return page.finish();
+}
+
+} // namespace sanwise::cli

@@ -1,0 +1,155 @@
+// Search, filters and theme. Without this script a page shows everything.
+//
+// A `.list` holds `.item`s. Those marked `.extra` wait behind a button, and a search shows the first
+// matches wherever they are. A list's `summary` counts as part of each of its items.
+"use strict";
+
+const root = document.documentElement;
+root.classList.add("js");
+
+const matchesShown = 25;
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// Cells have no space between them in `textContent`.
+function wordsOf(element) {
+  const parts = element.cells ? [...element.cells] : [element];
+  return parts.map((part) => part.textContent).join(" ").toLowerCase();
+}
+
+// Every word must occur; one in quotes must be a whole name.
+function testsFor(query) {
+  return [...query.toLowerCase().matchAll(/"([^"]+)"|[^\s"]+/g)].map(([word, whole]) => {
+    if (!whole) return (text) => text.includes(word);
+    const pattern = new RegExp(`(?<![\\w-])${whole.replace(/[^\w\s]/g, "\\$&")}(?![\\w-])`);
+    return (text) => pattern.test(text);
+  });
+}
+
+class List {
+  constructor(element, changed) {
+    this.element = element;
+    this.items = all(".item", element).map((node) => ({ node, extra: node.matches(".extra") }));
+    this.heading = element.querySelector(":scope > summary");
+    this.wasOpen = element.open;
+    this.whole = false;
+    this.button = Object.assign(document.createElement("button"), { className: "more", hidden: true });
+    this.button.addEventListener("click", () => {
+      this.whole = !this.whole;
+      changed();
+    });
+    element.append(this.button);
+  }
+
+  // Returns how many items match.
+  show(tests, severitiesOff) {
+    const off = severitiesOff.includes(this.element.dataset.severity);
+    const heading = this.heading ? wordsOf(this.heading) : "";
+    let matches = 0;
+    let waiting = 0;
+    for (const item of this.items) {
+      if (tests.length) item.text ??= `${heading} ${wordsOf(item.node)}`;
+      const match = !off && tests.every((test) => test(item.text));
+      matches += match;
+      const waits = match && (tests.length ? matches > matchesShown : item.extra);
+      waiting += waits;
+      item.node.classList.toggle("extra", !match || (waits && !this.whole));
+    }
+    this.element.hidden = matches === 0;
+    this.button.hidden = waiting === 0;
+    this.button.textContent = this.whole ? "Show fewer" : `${waiting} more not shown`;
+    this.button.setAttribute("aria-expanded", this.whole);
+    return matches;
+  }
+}
+
+function setUpLists() {
+  const search = document.getElementById("search");
+  const filters = all(".filters input");
+  const lists = all(".list").map((element) => new List(element, update));
+  search.hidden = lists.length === 0;
+
+  function update() {
+    const tests = testsFor(search.value);
+    const off = filters.filter((box) => !box.checked).map((box) => box.value);
+    const matches = lists.reduce((sum, list) => sum + list.show(tests, off), 0);
+    for (const section of all("section")) {
+      const own = all(".list", section);
+      section.classList.toggle("emptied", own.length > 0 && own.every((list) => list.hidden));
+    }
+    const count = `${matches} ${matches === 1 ? "match" : "matches"}`;
+    document.getElementById("status").textContent = [
+      tests.length ? `${count} for “${search.value.trim()}”.` : "",
+      off.length ? `Hidden: ${off.map((severity) => `${severity}s`).join(", ")}.` : "",
+    ].join(" ").trim();
+  }
+
+  function searched() {
+    for (const list of lists) {
+      list.whole = false;
+      if (list.heading) list.element.open = list.wasOpen || search.value.trim() !== "";
+    }
+    update();
+  }
+
+  // A link may lead to an item that is filtered out, folded or waiting.
+  function reveal(hash) {
+    const target = document.getElementById(hash.slice(1));
+    const list = lists.find(({ element }) => element.contains(target));
+    if (!list) return;
+    if (target.matches(".extra")) {
+      search.value = "";
+      for (const box of filters) box.checked = true;
+      list.items.find(({ node }) => node === target).extra = false;
+      update();
+    }
+    list.element.open = true;
+  }
+
+  search.addEventListener("input", searched);
+  for (const box of filters) box.addEventListener("change", update);
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#']");
+    if (link) reveal(link.getAttribute("href"));
+  });
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "/" && event.target !== search && !event.ctrlKey && !event.metaKey) {
+      event.preventDefault();
+      search.focus();
+    } else if (event.key === "Escape" && search.value) {
+      search.value = "";
+      searched();
+    }
+  });
+  update();
+  reveal(location.hash);
+}
+
+function setUpTheme() {
+  const button = document.getElementById("theme");
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const apply = (dark) => {
+    root.dataset.theme = dark ? "dark" : "light";
+    button.setAttribute("aria-pressed", dark);
+  };
+  apply(system.matches);
+  system.addEventListener("change", () => apply(system.matches));
+  button.addEventListener("click", () => apply(root.dataset.theme !== "dark"));
+}
+
+// Paper cannot be unfolded.
+function setUpPrinting() {
+  let folded = [];
+  addEventListener("beforeprint", () => {
+    folded = all("details.list:not([open])");
+    for (const details of folded) details.open = true;
+  });
+  addEventListener("afterprint", () => {
+    for (const details of folded) details.open = false;
+  });
+}
+
+document.addEventListener("DOMContentLoaded", () => {
+  setUpTheme();
+  setUpLists();
+  setUpPrinting();
+});

@@ -1,0 +1,21 @@
+// `--format html`: each result as one page.
+#pragma once
+
+#include <string>
+
+namespace sanwise::engine {
+struct Diagnosis;
+struct Learned;
+struct States;
+} // namespace sanwise::engine
+
+namespace sanwise::cli {
+
+struct Report;
+
+std::string render_html(const Report& report);
+std::string render_html(const engine::Diagnosis& result, std::size_t top);
+std::string render_html(const engine::States& result);
+std::string render_html(const engine::Learned& learned);
+
+} // namespace sanwise::cli
