@@ -1,8 +1,10 @@
+file(GLOB evaluation CONFIGURE_DEPENDS evaluation/*.cpp)
 add_library(sanwise_rules STATIC
   language/binder.cpp language/calls.cpp language/lexer.cpp language/parser.cpp
   language/relations.cpp
-  evaluation/evaluator.cpp evaluation/joins.cpp evaluation/lists.cpp evaluation/scalars.cpp
-  causes.cpp compiled_rule.cpp profiles.cpp rule_file.cpp short_forms.cpp unchecked.cpp validator.cpp)
+  ${evaluation}
+  causes.cpp compiled_rule.cpp finding_writer.cpp profiles.cpp rule_file.cpp short_forms.cpp
+  unchecked.cpp validator.cpp)
 target_link_libraries(sanwise_rules PUBLIC sanwise_tables Boost::headers PRIVATE PkgConfig::RE2)
 
 file(GLOB packs CONFIGURE_DEPENDS packs/*.toml)

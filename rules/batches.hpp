@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rules/compiled_rule.hpp"
-#include "rules/evaluation/evaluator.hpp"
+#include "rules/evaluation/query.hpp"
 
 namespace sanwise::rules {
 

@@ -2,10 +2,28 @@
 
 #include "rules/rule.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <span>
 
 namespace sanwise::rules {
+namespace {
+
+// A rule, and an entity's table and id.
+using Key = std::array<std::string_view, 3>;
+
+struct KeyHash {
+    std::size_t operator()(const Key& key) const {
+        return std::hash<std::string_view>{}(key[2]) + key[0].size();
+    }
+};
+
+void remove_those_without_rule(std::vector<Finding>& findings) {
+    std::erase_if(findings, [](const Finding& finding) { return finding.rule == nullptr; });
+}
+
+} // namespace
 
 void fold(std::vector<Finding>& findings, std::string_view affected) {
     std::set<const Rule*> rules;
@@ -15,28 +33,35 @@ void fold(std::vector<Finding>& findings, std::string_view affected) {
             causes.insert(finding.rule->folds_into.begin(), finding.rule->folds_into.end());
         }
     }
-    std::map<std::pair<std::string_view, std::string>, Severity> loudest;
+    const auto key_of = [](std::string_view rule, std::string_view entity) {
+        const auto colon = entity.find(':');
+        return Key{rule, entity.substr(0, colon), entity.substr(colon + 1)};
+    };
+    boost::unordered_flat_map<Key, Severity, KeyHash> loudest;
     for (const Finding& finding : findings) {
-        const auto note = [&](std::string entity) {
-            auto& severity =
-                loudest.try_emplace({finding.rule->id.text, std::move(entity)}, finding.severity)
-                    .first->second;
+        const auto note = [&](const Key& key) {
+            auto& severity = loudest.try_emplace(key, finding.severity).first->second;
             severity = std::min(severity, finding.severity);
         };
-        if (causes.contains(finding.rule->id.text)) {
-            note(finding.entity);
+        if (const auto& rule = finding.rule->id.text; causes.contains(rule)) {
+            note(key_of(rule, finding.entity));
             for (const auto victim : finding.affects) {
-                note(std::string(affected).append(":").append(victim));
+                note({rule, affected, victim});
             }
         }
     }
-    std::erase_if(findings, [&](const Finding& finding) {
-        return std::ranges::any_of(finding.rule->folds_into, [&](const std::string& other) {
-            const auto cause = loudest.find({other, finding.entity});
+    // The keys are views of the findings, so none is removed until all are judged.
+    for (Finding& finding : findings) {
+        const auto explains = [&](const std::string& other) {
+            const auto cause = loudest.find(key_of(other, finding.entity));
             return other != finding.rule->id.text && cause != loudest.end() &&
                    cause->second <= finding.severity;
-        });
-    });
+        };
+        if (std::ranges::any_of(finding.rule->folds_into, explains)) {
+            finding.rule = nullptr;
+        }
+    }
+    remove_those_without_rule(findings);
 }
 
 void merge_by_cause(std::vector<Finding>& findings) {
@@ -64,7 +89,7 @@ void merge_by_cause(std::vector<Finding>& findings) {
         kept.file = kept.cause->file;
         kept.line = kept.cause->line;
     }
-    std::erase_if(findings, [](const Finding& finding) { return finding.rule == nullptr; });
+    remove_those_without_rule(findings);
 }
 
 } // namespace sanwise::rules

@@ -57,10 +57,13 @@ public:
 
 private:
     void trace() {
-        Evaluator evaluator(joins_, &blamed_);
+        if (unknown_.empty()) {
+            return;
+        }
+        const Query query(compiled_.when, joins_, &blamed_);
         for_each_batch(*compiled_.rule,
                        std::span(unknown_).first(std::min(rows_traced, unknown_.size())),
-                       [&](const Frame& frame) { evaluator.values(compiled_.when, frame); });
+                       [&](const Frame& frame) { static_cast<void>(query.values(frame)); });
     }
 
     // A rule that names a column of its own table in `needs` is about those rows alone.

@@ -1,5 +1,8 @@
 #include "tables/symbols.hpp"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -8,7 +11,7 @@ namespace sanwise {
 namespace {
 
 std::uint32_t hash_of(std::string_view text) {
-    return static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
+    return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
 }
 
 } // namespace
@@ -43,7 +46,7 @@ void Symbols::make_room(std::size_t more) {
     if (needed <= pool_->slots.size()) {
         return;
     }
-    std::vector<Slot> larger(std::bit_ceil(std::max<std::size_t>(needed, 1024)));
+    std::vector<Slot> larger(std::bit_ceil(needed));
     const auto mask = larger.size() - 1;
     for (const Slot slot : pool_->slots) {
         if (slot.symbol != missing) {
@@ -57,19 +60,29 @@ void Symbols::make_room(std::size_t more) {
     pool_->slots = std::move(larger);
 }
 
-Symbol Symbols::insert(std::string_view text, std::uint32_t hash) {
+Symbol Symbols::find(std::string_view text) const {
+    return slot_for(text, hash_of(text)).symbol;
+}
+
+inline Symbols::Slot& Symbols::slot_for(std::string_view text, std::uint32_t hash) const {
     const auto mask = pool_->slots.size() - 1;
-    auto at = hash & mask;
-    for (; pool_->slots[at].symbol != missing; at = (at + 1) & mask) {
-        if (pool_->slots[at].hash == hash && pool_->texts[pool_->slots[at].symbol] == text) {
-            return pool_->slots[at].symbol;
+    for (auto at = hash & mask;; at = (at + 1) & mask) {
+        Slot& slot = pool_->slots[at];
+        if (slot.symbol == missing || (slot.hash == hash && pool_->texts[slot.symbol] == text)) {
+            return slot;
         }
     }
-    auto* copy = static_cast<char*>(pool_->arena.allocate(text.size(), 1));
-    std::copy(text.begin(), text.end(), copy);
-    pool_->slots[at] = {hash, static_cast<Symbol>(pool_->texts.size())};
-    pool_->texts.emplace_back(copy, text.size());
-    return pool_->slots[at].symbol;
+}
+
+inline Symbol Symbols::insert(std::string_view text, std::uint32_t hash) {
+    Slot& slot = slot_for(text, hash);
+    if (slot.symbol == missing) {
+        auto* copy = static_cast<char*>(pool_->arena.allocate(text.size(), 1));
+        std::copy(text.begin(), text.end(), copy);
+        slot = {hash, static_cast<Symbol>(pool_->texts.size())};
+        pool_->texts.emplace_back(copy, text.size());
+    }
+    return slot.symbol;
 }
 
 } // namespace sanwise

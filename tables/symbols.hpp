@@ -19,6 +19,9 @@ public:
     /// For a rule's literal "", which is a value and not a gap.
     Symbol intern_even_empty(std::string_view text);
 
+    /// `missing` if the pool lacks it.
+    [[nodiscard]] Symbol find(std::string_view text) const;
+
     /// Valid as long as the pool.
     std::string_view operator[](Symbol symbol) const {
         return symbol < size() ? pool_->texts[symbol] : std::string_view{};
@@ -33,11 +36,13 @@ private:
     };
 
     void make_room(std::size_t more);
+    /// Where the text is, or belongs.
+    [[nodiscard]] Slot& slot_for(std::string_view text, std::uint32_t hash) const;
     Symbol insert(std::string_view text, std::uint32_t hash);
 
     // Its own open addressing, because no library map lets a batch prefetch its slots.
     struct Pool {
-        std::vector<Slot> slots;
+        std::vector<Slot> slots = std::vector<Slot>(1024);
         std::vector<std::string_view> texts;
         std::pmr::monotonic_buffer_resource arena;
     };

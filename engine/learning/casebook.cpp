@@ -2,7 +2,7 @@
 
 #include "kernel/methods.hpp"
 #include "kernel/threads.hpp"
-#include "rules/evaluation/evaluator.hpp"
+#include "rules/evaluation/query.hpp"
 #include "rules/language/relations.hpp"
 #include "support/literals.hpp"
 #include "tables/find_named.hpp"
@@ -203,13 +203,11 @@ private:
 
     static std::optional<rules::Lists> evaluate(const rules::Plan& plan, Corpus::Entry& entry,
                                                 Row count) {
-        auto rows = rules::Values::of_size(false, count);
-        std::iota(rows.cells.begin(), rows.cells.end(), 0);
+        const auto rows = rules::Values::of_rows(count);
         const rules::Frame frame{count, rules::self_slot, &rows};
-        rules::Evaluator evaluator(*entry.joins);
+        const rules::Query query(plan, *entry.joins);
         try {
-            return plan.type.list ? evaluator.lists(plan, frame)
-                                  : rules::Lists{.items = evaluator.values(plan, frame)};
+            return plan.type.list ? query.lists(frame) : rules::Lists{.items = query.values(frame)};
         } catch (const rules::TooManyItems&) {
             return std::nullopt;
         }
@@ -272,10 +270,10 @@ private:
         if (kind == Type::boolean) {
             return type_.kind == kind ? cell : symbols_.intern(cell == yes ? "true" : "false");
         }
-        const Symbols& own = corpus_.entries()[snapshot].snapshot.symbols;
+        const rules::Texts& own = corpus_.entries()[snapshot].joins->texts();
         auto& known = translations_[snapshot];
         if (cell >= known.size()) {
-            known.resize(own.size(), missing);
+            known.resize(std::size_t{cell} + 1, missing);
         }
         return known[cell] != missing ? known[cell] : known[cell] = symbols_.intern(own[cell]);
     }

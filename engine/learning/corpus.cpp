@@ -1,7 +1,7 @@
 #include "engine/learning/corpus.hpp"
 
 #include "kernel/threads.hpp"
-#include "rules/evaluation/evaluator.hpp"
+#include "rules/evaluation/query.hpp"
 #include "rules/language/relations.hpp"
 #include "rules/validator.hpp"
 #include "support/suggest.hpp"
@@ -105,9 +105,8 @@ std::vector<Row> hosts_of(const Schema& schema, const Table& table, Row row, rul
     const auto plan = rules::Binder(schema, spec, none).bind(*rules::parse_expression({route}));
     const rules::Values bound{false, {row}};
     const rules::Frame frame{1, rules::self_slot, &bound};
-    rules::Evaluator evaluator(joins);
-    auto rows = plan.type.list ? evaluator.lists(plan, frame).items.cells
-                               : evaluator.values(plan, frame).cells;
+    const rules::Query query(plan, joins);
+    auto rows = plan.type.list ? query.lists(frame).items.cells : query.values(frame).cells;
     std::erase(rows, missing);
     return rows;
 }

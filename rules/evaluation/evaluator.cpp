@@ -9,6 +9,9 @@ Values variable(unsigned slot, const Frame& frame) {
     if (frame.slot == slot && frame.bound != nullptr) {
         return *frame.bound;
     }
+    if (frame.outer->slot == slot) {
+        return frame.outer->bound->gather(frame.outer_positions);
+    }
     std::vector<Cell> positions(frame.outer_positions.begin(), frame.outer_positions.end());
     const Frame* owner = frame.outer;
     for (; owner->slot != slot; owner = owner->outer) {
@@ -19,14 +22,16 @@ Values variable(unsigned slot, const Frame& frame) {
     return owner->bound->gather(positions);
 }
 
+// Without a branch, which would be mispredicted half the time.
 template <class Test>
 std::vector<Cell> positions_where(const Values& truths, const Test& test) {
-    std::vector<Cell> positions;
+    std::vector<Cell> positions(truths.cells.size());
+    std::size_t count = 0;
     for (Cell i = 0; i < truths.cells.size(); ++i) {
-        if (test(truths.cells[i])) {
-            positions.push_back(i);
-        }
+        positions[count] = i;
+        count += test(truths.cells[i]) ? 1 : 0;
     }
+    positions.resize(count);
     return positions;
 }
 
@@ -40,7 +45,8 @@ Values Evaluator::values(const Plan& plan, const Frame& frame) {
     case Operation::constant: return constant(plan, frame.size);
     case Operation::variable: return variable(plan.slot, frame);
     case Operation::column: return column(plan, frame);
-    case Operation::per_row: return per_row(plan, frame);
+    case Operation::per_row: return per_row(plan, frame, &Evaluator::values);
+    case Operation::delegate: return delegate(plan, frame);
     case Operation::both:
     case Operation::either: return logical(plan, frame);
     case Operation::choose: return choose(plan, frame);
@@ -93,34 +99,39 @@ Values Evaluator::constant(const Plan& plan, std::size_t size) {
     if (plan.type.kind == Type::number) {
         return {true, {}, std::vector<Range>(size, Range::of(plan.number))};
     }
-    const Cell cell =
-        plan.type.kind == Type::boolean ? truth(plan.number != 0) : joins_->literal(plan.text);
+    const Cell cell = plan.type.kind == Type::boolean ? truth(plan.number != 0)
+                                                      : joins_->texts().intern(plan.text);
     return {false, std::vector<Cell>(size, cell)};
 }
 
 Values Evaluator::column(const Plan& plan, const Frame& frame) {
-    const auto rows = values(plan.operands[0], frame).cells;
+    auto rows = values(plan.operands[0], frame).cells;
     const auto& table_name = plan.operands[0].type.table->name;
-    const Table* table = snapshot_->find(table_name);
-    const Column* source = table == nullptr ? nullptr : table->find(plan.text);
-    auto result = Values::of_size(plan.type.kind == Type::number, frame.size);
-    for (std::size_t i = 0; source != nullptr && i < rows.size(); ++i) {
-        if (rows[i] == missing) {
-            continue;
-        }
-        if (result.numeric) {
-            result.ranges[i] = Range::of(source->numbers[rows[i]]);
-        } else {
-            result.cells[i] = source->cells[rows[i]];
-        }
+    const Column* source = joins_->column(table_name, plan.text);
+    const auto is_blank = [&](Row row) {
+        return row != missing && (source == nullptr ||
+                                  (source->type == SANWISE_NUMBER ? std::isnan(source->numbers[row])
+                                                                  : source->cells[row] == missing));
+    };
+    if (blame_ != nullptr && std::ranges::any_of(rows, is_blank)) {
+        blame(table_name, plan.text);
     }
-    for (std::size_t i = 0; blame_ != nullptr && i < rows.size(); ++i) {
-        if (rows[i] != missing && !result.known(i)) {
-            blame(table_name, plan.text);
-            break;
-        }
+    if (source == nullptr) {
+        return Values::of_size(plan.type.kind == Type::number, frame.size);
     }
-    return result;
+    if (plan.type.kind == Type::number) {
+        Values result{true};
+        result.ranges.reserve(rows.size());
+        for (const Row row : rows) {
+            result.ranges.push_back(row == missing ? Range{} : Range::of(source->numbers[row]));
+        }
+        return result;
+    }
+    const Cell* cells = source->cells.data();
+    for (Row& row : rows) {
+        row = row == missing ? missing : cells[row];
+    }
+    return {false, std::move(rows)};
 }
 
 // The second operand runs only on the rows that the first leaves undecided.
@@ -151,33 +162,17 @@ Values Evaluator::choose(const Plan& plan, const Frame& frame) {
     return result;
 }
 
-Values Evaluator::per_row(const Plan& plan, const Frame& frame) {
-    auto keys = values(plan.operands[0], frame).cells;
-    Cache& cache = caches_[&plan];
-    cache.values.numeric = plan.type.kind == Type::number;
-    // The missing row has an answer too, such as "at least 0"; it takes position 0.
-    std::vector<Cell> fresh;
-    for (Cell& key : keys) {
-        if (++key >= cache.filled.size() || !cache.filled[key]) {
-            fresh.push_back(key);
-        }
-    }
-    std::sort(fresh.begin(), fresh.end());
-    fresh.erase(std::unique(fresh.begin(), fresh.end()), fresh.end());
-    if (!fresh.empty()) {
-        Values rows{false, fresh};
-        for (Cell& row : rows.cells) {
-            --row;
-        }
-        const auto computed = values(plan.operands[1], {fresh.size(), plan.slot, &rows});
-        cache.filled.resize(std::max<std::size_t>(cache.filled.size(), fresh.back() + 1));
-        cache.values.resize(cache.filled.size());
-        for (std::size_t i = 0; i < fresh.size(); ++i) {
-            cache.filled[fresh[i]] = true;
-            cache.values.copy(fresh[i], computed, i);
-        }
-    }
-    return cache.values.gather(keys);
+template <class Store>
+Store Evaluator::per_row(const Plan& plan, const Frame& frame,
+                         Store (Evaluator::*run)(const Plan&, const Frame&)) {
+    return joins_->memo<Store>(plan.shape)
+        .recall(values(plan.operands[0], frame), [&](const Values& rows) {
+            return (this->*run)(plan.operands[1], {rows.size(), plan.slot, &rows});
+        });
+}
+
+Lists Evaluator::lists_per_row(const Plan& plan, const Frame& frame) {
+    return per_row(plan, frame, &Evaluator::lists);
 }
 
 } // namespace sanwise::rules

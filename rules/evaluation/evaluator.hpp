@@ -9,9 +9,7 @@
 
 namespace sanwise::rules {
 
-/// The lists for this many rows do not fit the limit; fewer rows may.
-struct TooManyItems : std::exception {};
-
+/// It takes optimised plans; see `Query`.
 class Evaluator {
 public:
     /// With `blame`, every `table` and `table.column` that made a value unknown is added to it.
@@ -22,15 +20,6 @@ public:
     Lists lists(const Plan& plan, const Frame& frame);
 
 private:
-    struct Cache {
-        std::vector<bool> filled;
-        Values values;
-    };
-    struct Partition {
-        std::vector<Cell> key_of_row;
-        Groups rows;
-        std::vector<bool> open; // for each row
-    };
     // Where each row's list is, before anything is copied.
     struct Spans {
         std::vector<std::span<const Row>> rows;
@@ -42,7 +31,10 @@ private:
     Values column(const Plan& plan, const Frame& frame);
     Values logical(const Plan& plan, const Frame& frame);
     Values choose(const Plan& plan, const Frame& frame);
-    Values per_row(const Plan& plan, const Frame& frame);
+    template <class Store>
+    Store per_row(const Plan& plan, const Frame& frame,
+                  Store (Evaluator::*run)(const Plan&, const Frame&));
+    Lists lists_per_row(const Plan& plan, const Frame& frame);
     Values without_blame(const Plan& plan, const Frame& frame);
     void blame(const std::string& table, const std::string& column = {});
 
@@ -55,18 +47,17 @@ private:
     // lists.cpp
     Values reduce(const Plan& plan, const Frame& frame);
     Spans spans(const Plan& plan, const Frame& frame);
-    const Partition& partition(const Plan& plan);
     Lists whole_list(const Plan& plan, const Frame& frame);
     Lists follow(const Plan& plan, const Frame& frame);
     Lists each_element(const Plan& plan, const Frame& frame);
-    Lists distinct(Lists input);
+
+    // partitions.cpp
+    const Partition& partition(const Plan& plan, const Values& owners);
+    Values delegate(const Plan& plan, const Frame& frame);
 
     Joins* joins_;
-    Snapshot* snapshot_;
+    const Snapshot* snapshot_;
     std::set<std::string>* blame_;
-    std::map<const Plan*, Cache> caches_;
-    std::map<const Plan*, Partition> partitions_;
-    std::vector<std::uint32_t> position_of_; // scratch for `distinct`, by cell
 };
 
 } // namespace sanwise::rules

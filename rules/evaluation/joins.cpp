@@ -4,31 +4,37 @@
 
 namespace sanwise::rules {
 
-const Join& Joins::referrers(const std::string& table, const std::string& column,
-                             const std::string& target) {
-    const std::lock_guard lock(mutex_);
-    const auto [entry, is_new] = joins_.try_emplace({table, column});
-    Join& join = entry->second;
-    if (!is_new) {
-        return join;
-    }
+const Column* Joins::column(std::string_view table, std::string_view name) const {
     const Table* rows = snapshot_->find(table);
-    const Table* keys = snapshot_->find(target);
-    const Column* references = rows == nullptr ? nullptr : rows->find(column);
-    join.absent = rows == nullptr || (references == nullptr && rows->size() > 0);
-    if (keys != nullptr) {
-        join.open = incomplete(table, *keys);
-        if (references != nullptr) {
-            join.rows =
-                Groups(keys->size(), rows->size(), [&](Row row) { return references->cells[row]; });
-        }
-    }
-    return join;
+    return rows == nullptr ? nullptr : rows->find(name);
 }
 
-Symbol Joins::literal(std::string_view text) {
+bool Joins::is_absent(std::string_view table, std::string_view column) const {
+    const Table* rows = snapshot_->find(table);
+    return rows == nullptr || (rows->find(column) == nullptr && rows->size() > 0);
+}
+
+const Join& Joins::referrers(const std::string& table, const std::string& column,
+                             const std::string& target) {
+    return entry(joins_, {table, column}).get([&] {
+        Join join{.absent = is_absent(table, column)};
+        if (const Table* keys = snapshot_->find(target)) {
+            join.open = incomplete(table, *keys);
+            if (const Column* references = this->column(table, column)) {
+                join.rows = Groups(keys->size(), references->cells.size(),
+                                   [&](Row row) { return references->cells[row]; });
+            }
+        }
+        return join;
+    });
+}
+
+std::uint32_t Joins::shape(std::string description) {
     const std::lock_guard lock(mutex_);
-    return snapshot_->symbols.intern_even_empty(text);
+    ++shape_count_;
+    return description.empty()
+               ? shape_count_
+               : shapes_.try_emplace(std::move(description), shape_count_).first->second;
 }
 
 std::vector<bool> Joins::incomplete(std::string_view table, const Table& owner) const {

@@ -2,39 +2,32 @@
 // incomplete data is open; counts, sums and tests then give only what holds either way.
 #include "rules/evaluation/evaluator.hpp"
 
-#include <boost/unordered/unordered_flat_map.hpp>
-
 #include <bit>
 #include <utility>
 
 namespace sanwise::rules {
 namespace {
 
-constexpr std::size_t most_items = std::size_t{1} << 24U;
-
-void limit_items(std::size_t count) {
-    if (count > most_items) {
-        throw TooManyItems();
-    }
-}
-
-bool is_join(const Plan& plan) {
-    return plan.operation == Operation::referrers || plan.operation == Operation::sharing;
-}
-
 // Keeps, in place, the items for which `keep(item, list, next free position)` holds.
 template <class Keep>
 Lists compact(Lists lists, const Keep& keep) {
     std::uint32_t kept = 0;
-    std::uint32_t item = 0;
-    for (std::size_t list = 0; list < lists.size(); ++list) {
-        for (const auto end = lists.offsets[list + 1]; item < end; ++item) {
-            if (keep(lists, item, list, kept)) {
-                lists.items.copy(kept, lists.items, item);
-                lists.doubtful[kept++] = lists.doubtful[item];
+    const auto move_items = [&](auto* items) {
+        std::uint32_t item = 0;
+        for (std::size_t list = 0; list < lists.size(); ++list) {
+            for (const auto end = lists.offsets[list + 1]; item < end; ++item) {
+                const bool stays = keep(lists, item, list, kept);
+                items[kept] = items[item];
+                lists.doubtful[kept] = lists.doubtful[item];
+                kept += stays ? 1 : 0;
             }
+            lists.offsets[list + 1] = kept;
         }
-        lists.offsets[list + 1] = kept;
+    };
+    if (lists.items.numeric) {
+        move_items(lists.items.ranges.data());
+    } else {
+        move_items(lists.items.cells.data());
     }
     lists.items.resize(kept);
     lists.doubtful.resize(kept);
@@ -74,26 +67,52 @@ Lists flatten(const Lists& outer, Lists inner) {
     return result;
 }
 
-// Equal values get equal codes, and an unknown one gets none.
-std::vector<Cell> codes_of(const Values& values) {
-    if (!values.numeric) {
-        return values.cells;
-    }
-    boost::unordered_flat_map<double, Cell> codes;
-    std::vector<Cell> result(values.size(), missing);
-    for (std::size_t i = 0; i < result.size(); ++i) {
-        if (values.known(i)) {
-            result[i] = codes.try_emplace(values.ranges[i].low, codes.size()).first->second;
+// An unknown value may equal any other, so it is doubtful unless it is all there is.
+Lists distinct(Lists input) {
+    constexpr std::uint32_t short_list = 8;
+    thread_local std::vector<std::uint32_t> position_of; // by code
+    auto codes = codes_of(input.items);
+    return compact(std::move(input), [&](Lists& all, auto item, auto list, auto next) {
+        const Cell code = codes[item];
+        const auto first = all.offsets[list];
+        if (code == missing) {
+            const bool alone = next == first && item + 1 == all.offsets[list + 1];
+            all.doubtful[item] |= alone ? 0 : 1;
+            codes[next] = code;
+            return true;
         }
-    }
-    return result;
+        auto earlier = first;
+        for (const auto end = std::min(next, first + short_list);
+             earlier < end && codes[earlier] != code;) {
+            ++earlier;
+        }
+        if (earlier == first + short_list) {
+            if (code >= position_of.size()) {
+                position_of.resize(std::bit_ceil(std::size_t{code} + 1));
+            }
+            // A position left from an earlier list or call fails one of these tests.
+            earlier = position_of[code];
+            if (earlier < first || earlier >= next || codes[earlier] != code) {
+                earlier = position_of[code] = next;
+            }
+        }
+        if (earlier != next) {
+            all.doubtful[earlier] &= all.doubtful[item];
+            return false;
+        }
+        codes[next] = code;
+        return true;
+    });
 }
 
 Range count_items(const Lists& lists, std::size_t list) {
-    const auto first = lists.doubtful.begin() + lists.offsets[list];
-    const auto last = lists.doubtful.begin() + lists.offsets[list + 1];
-    return {static_cast<double>(std::count(first, last, 0)),
-            lists.open[list] != 0 ? Range::infinity : static_cast<double>(last - first)};
+    const auto size = lists.offsets[list + 1] - lists.offsets[list];
+    auto sure = size;
+    for (auto item = lists.offsets[list]; item < lists.offsets[list + 1]; ++item) {
+        sure -= lists.doubtful[item];
+    }
+    return {static_cast<double>(sure),
+            lists.open[list] != 0 ? Range::infinity : static_cast<double>(size)};
 }
 
 Truth any_true(const Lists& lists, std::size_t list) {
@@ -138,7 +157,7 @@ Values Evaluator::reduce(const Plan& plan, const Frame& frame) {
     const bool closed = plan.operands[0].operation == Operation::known;
     const Plan& list = closed ? plan.operands[0].operands[0] : plan.operands[0];
     if ((plan.operation == Operation::count || plan.operation == Operation::first) &&
-        is_join(list)) {
+        is_join(list.operation)) {
         auto* const kept = std::exchange(blame_, closed ? nullptr : blame_);
         const auto found = spans(list, frame);
         blame_ = kept;
@@ -182,6 +201,7 @@ Lists Evaluator::lists(const Plan& plan, const Frame& frame) {
         return compact(
             Lists::one_each(values(plan.operands[0], frame)),
             [](const Lists& all, auto item, auto, auto) { return all.items.known(item); });
+    case Operation::per_row: return lists_per_row(plan, frame);
     case Operation::follow: return follow(plan, frame);
     case Operation::map:
     case Operation::flat_map:
@@ -202,21 +222,25 @@ Lists Evaluator::lists(const Plan& plan, const Frame& frame) {
     }
     auto found = spans(plan, frame);
     Lists result{.open = std::move(found.open)};
+    result.offsets.resize(frame.size + 1);
     std::size_t total = 0;
-    for (const auto rows : found.rows) {
-        limit_items(total += rows.size());
-        result.offsets.push_back(static_cast<std::uint32_t>(total));
+    for (std::size_t list = 0; list < frame.size; ++list) {
+        total += found.rows[list].size();
+        result.offsets[list + 1] = static_cast<std::uint32_t>(total);
     }
-    result.items.cells.reserve(total);
+    limit_items(total);
+    result.items.cells.resize(total);
+    Cell* next = result.items.cells.data();
     for (const auto rows : found.rows) {
-        result.items.cells.insert(result.items.cells.end(), rows.begin(), rows.end());
+        next = copy_few(rows, next);
     }
     result.doubtful.resize(total);
     return result;
 }
 
 Evaluator::Spans Evaluator::spans(const Plan& plan, const Frame& frame) {
-    const auto owners = values(plan.operands[0], frame).cells;
+    const auto given = values(plan.operands[0], frame);
+    const auto& owners = given.cells;
     const auto& table = plan.type.table->name;
     Spans result{std::vector<std::span<const Row>>(frame.size),
                  std::vector<std::uint8_t>(frame.size)};
@@ -227,46 +251,17 @@ Evaluator::Spans Evaluator::spans(const Plan& plan, const Frame& frame) {
             result.open[i] = join.is_open(owners[i]) ? 1 : 0;
         }
     } else {
-        const Partition& parts = partition(plan);
+        const Partition& parts = partition(plan, given);
         for (std::size_t i = 0; i < frame.size; ++i) {
-            const Cell key = owners[i] == missing ? missing : parts.key_of_row[owners[i]];
-            result.rows[i] = parts.rows[key];
-            result.open[i] =
-                key == missing || (!parts.open.empty() && parts.open[owners[i]]) ? 1 : 0;
+            result.rows[i] = parts.rows[parts.key_of(owners[i])];
+            result.open[i] = parts.is_open(owners[i]) ? 1 : 0;
         }
     }
-    if (std::find(result.open.begin(), result.open.end(), 1) != result.open.end()) {
+    if (blame_ != nullptr && std::ranges::count(result.open, 1) > 0) {
         const Table* rows = snapshot_->find(table);
         blame(table, rows != nullptr && rows->find(plan.text) == nullptr ? plan.text : "");
     }
     return result;
-}
-
-const Evaluator::Partition& Evaluator::partition(const Plan& plan) {
-    if (const auto found = partitions_.find(&plan); found != partitions_.end()) {
-        return found->second;
-    }
-    Partition parts;
-    if (const Table* table = snapshot_->find(plan.type.table->name)) {
-        auto rows = Values::of_size(false, table->size());
-        std::iota(rows.cells.begin(), rows.cells.end(), 0);
-        parts.key_of_row.assign(table->size(), 0);
-        for (const Plan& key : std::span(plan.operands).subspan(1)) {
-            const auto codes = codes_of(values(key, {table->size(), plan.slot, &rows}));
-            boost::unordered_flat_map<std::uint64_t, Cell> refined;
-            for (Row row = 0; row < table->size(); ++row) {
-                Cell& part = parts.key_of_row[row];
-                const auto pair = std::uint64_t{part} << 32U | codes[row];
-                part = part == missing || codes[row] == missing
-                           ? missing
-                           : refined.try_emplace(pair, refined.size()).first->second;
-            }
-        }
-        parts.rows =
-            Groups(table->size(), table->size(), [&](Row row) { return parts.key_of_row[row]; });
-        parts.open = joins_->incomplete(table->name, *table);
-    }
-    return partitions_.emplace(&plan, std::move(parts)).first->second;
 }
 
 // The same list for every row.
@@ -278,8 +273,7 @@ Lists Evaluator::whole_list(const Plan& plan, const Frame& frame) {
     bool open = false;
     if (plan.operation == Operation::all_rows) {
         const Table* table = snapshot_->find(plan.type.table->name);
-        items.resize(table == nullptr ? 0 : table->size());
-        std::iota(items.cells.begin(), items.cells.end(), 0);
+        items = Values::of_rows(table == nullptr ? 0 : table->size());
         open = table == nullptr || joins_->has_gap(table->name);
     }
     if (open) {
@@ -302,8 +296,7 @@ Lists Evaluator::whole_list(const Plan& plan, const Frame& frame) {
 // column is absent or marked incomplete.
 Lists Evaluator::follow(const Plan& plan, const Frame& frame) {
     const auto& table_name = plan.operands[0].type.table->name;
-    const Table* table = snapshot_->find(table_name);
-    const Column* column = table == nullptr ? nullptr : table->find(plan.text);
+    const Column* column = joins_->column(table_name, plan.text);
     const bool partial = column == nullptr || joins_->has_gap(table_name, plan.text);
     return compact(lists(plan.operands[0], frame), [&](Lists& all, auto item, auto list, auto) {
         Cell& cell = all.items.cells[item];
@@ -336,34 +329,6 @@ Lists Evaluator::each_element(const Plan& plan, const Frame& frame) {
     return compact(std::move(input), [&](Lists& all, auto item, auto, auto) {
         all.doubtful[item] |= results.cells[item] == missing ? 1 : 0;
         return results.cells[item] != no;
-    });
-}
-
-// An unknown value may equal any other, so it is doubtful unless it is all there is.
-Lists Evaluator::distinct(Lists input) {
-    const auto codes = codes_of(input.items);
-    std::vector<Cell> kept_codes;
-    kept_codes.reserve(codes.size());
-    return compact(std::move(input), [&](Lists& all, auto item, auto list, auto next) {
-        const Cell code = codes[item];
-        const auto first = all.offsets[list];
-        if (code == missing) {
-            const bool alone = next == first && item + 1 == all.offsets[list + 1];
-            all.doubtful[item] |= alone ? 0 : 1;
-        } else {
-            if (code >= position_of_.size()) {
-                position_of_.resize(std::bit_ceil(std::size_t{code} + 1));
-            }
-            // A position left from an earlier list or call fails one of these tests.
-            const auto earlier = position_of_[code];
-            if (earlier >= first && earlier < next && kept_codes[earlier] == code) {
-                all.doubtful[earlier] &= all.doubtful[item];
-                return false;
-            }
-            position_of_[code] = next;
-        }
-        kept_codes.push_back(code);
-        return true;
     });
 }
 

@@ -26,22 +26,60 @@ Truth compare_ranges(Operation operation, Range a, Range b) {
     return a.exact() && b.exact() ? yes : missing;
 }
 
-Truth compare_at(Operation operation, Type::Kind kind, const Symbols& symbols, const Values& left,
-                 std::size_t i, const Values& right, std::size_t j) {
-    if (kind == Type::number) {
-        return compare_ranges(operation, left.ranges[i], right.ranges[j]);
-    }
-    if (!left.known(i) || !right.known(j)) {
-        return missing;
-    }
-    if (kind != Type::version) {
-        return truth(left.cells[i] == right.cells[j]);
-    }
-    const auto order = compare_versions(symbols[left.cells[i]], symbols[right.cells[j]]);
+Truth compare_levels(Operation operation, std::string_view left, std::string_view right) {
+    const auto order = compare_versions(left, right);
     if (order == std::partial_ordering::unordered) {
         return missing;
     }
     return truth(operation == Operation::less ? std::is_lt(order) : std::is_eq(order));
+}
+
+// Many rows hold a few texts, so the latest answers are kept, in a slot that follows from the key.
+template <class Answer>
+class RecentAnswers {
+public:
+    template <class Find>
+    Answer of(std::uint64_t key, const Find& find) {
+        auto& [own_key, answer] = slots_[key * 0x9E3779B97F4A7C15 >> 58U];
+        if (own_key != key + 1) {
+            own_key = key + 1;
+            answer = find();
+        }
+        return answer;
+    }
+
+private:
+    std::array<std::pair<std::uint64_t, Answer>, 64> slots_{};
+};
+
+// `right` has as many values as `left`, or one for all.
+std::vector<Truth> compare_all(Operation operation, Type::Kind kind, const Texts& texts,
+                               const Values& left, const Values& right) {
+    std::vector<Truth> result(left.size());
+    const auto each = [&](const auto& lefts, const auto& rights, const auto& compare) {
+        if (rights.size() == 1) {
+            std::ranges::transform(lefts, result.begin(),
+                                   [&, b = rights[0]](auto a) { return compare(a, b); });
+        } else {
+            std::ranges::transform(lefts, rights, result.begin(), compare);
+        }
+    };
+    if (kind == Type::number) {
+        each(left.ranges, right.ranges,
+             [&](Range a, Range b) { return compare_ranges(operation, a, b); });
+    } else if (kind == Type::version) {
+        RecentAnswers<Truth> recent;
+        each(left.cells, right.cells, [&](Cell a, Cell b) {
+            return a == missing || b == missing
+                       ? missing
+                       : recent.of(std::uint64_t{a} << 32U | b,
+                                   [&] { return compare_levels(operation, texts[a], texts[b]); });
+        });
+    } else {
+        each(left.cells, right.cells,
+             [](Cell a, Cell b) { return std::max(a, b) == missing ? missing : truth(a == b); });
+    }
+    return result;
 }
 
 Range calculate(Operation operation, Range a, Range b) {
@@ -78,27 +116,20 @@ std::string extracted(const Plan& plan, std::string_view text) {
 } // namespace
 
 Values Evaluator::compare(const Plan& plan, const Frame& frame) {
-    const auto left = values(plan.operands[0], frame);
-    const auto right = values(plan.operands[1], frame);
-    const auto kind = plan.operands[0].type.kind;
-    auto result = Values::of_size(false, frame.size);
-    for (std::size_t i = 0; i < frame.size; ++i) {
-        result.cells[i] = compare_at(plan.operation, kind, snapshot_->symbols, left, i, right, i);
-    }
-    return result;
+    const Plan& right = plan.operands[1];
+    return {false, compare_all(plan.operation, plan.operands[0].type.kind, joins_->texts(),
+                               values(plan.operands[0], frame),
+                               right.operation == Operation::constant ? constant(right, 1)
+                                                                      : values(right, frame))};
 }
 
 Values Evaluator::one_of(const Plan& plan, const Frame& frame) {
     const auto items = values(plan.operands[0], frame);
-    const auto kind = plan.operands[0].type.kind;
     Values result{false, std::vector<Cell>(frame.size, no)};
-    for (const Plan& operand : std::span(plan.operands).subspan(1)) {
-        const auto choice = values(operand, {.size = 1});
-        for (std::size_t i = 0; i < frame.size; ++i) {
-            result.cells[i] =
-                either(result.cells[i],
-                       compare_at(Operation::equal, kind, snapshot_->symbols, items, i, choice, 0));
-        }
+    for (const Plan& choice : std::span(plan.operands).subspan(1)) {
+        const auto equal = compare_all(Operation::equal, plan.operands[0].type.kind,
+                                       joins_->texts(), items, values(choice, {.size = 1}));
+        std::ranges::transform(result.cells, equal, result.cells.begin(), either);
     }
     return result;
 }
@@ -113,27 +144,33 @@ Values Evaluator::arithmetic(const Plan& plan, const Frame& frame) {
 }
 
 Values Evaluator::text_function(const Plan& plan, const Frame& frame) {
-    const auto texts = values(plan.operands[0], frame).cells;
+    const auto given = values(plan.operands[0], frame).cells;
     auto result = Values::of_size(plan.type.kind == Type::number, frame.size);
+    Texts& texts = joins_->texts();
+    RecentAnswers<std::size_t> first_with;
     for (std::size_t i = 0; i < frame.size; ++i) {
-        if (texts[i] == missing) {
+        if (given[i] == missing) {
             continue;
         }
-        if (i > 0 && texts[i] == texts[i - 1]) {
-            result.copy(i, result, i - 1);
+        if (const auto first = first_with.of(given[i], [&] { return i; }); first != i) {
+            result.copy(i, result, first);
             continue;
         }
-        const auto text = snapshot_->symbols[texts[i]];
+        const auto text = texts[given[i]];
+        const auto made = [&](const std::string& other) {
+            if (other.empty()) {
+                return missing;
+            }
+            return other == text ? given[i] : texts.intern(other);
+        };
         switch (plan.operation) {
         case Operation::to_number: result.ranges[i] = Range::of(parse_number(text)); break;
         case Operation::to_boolean: result.cells[i] = parse_truth(text); break;
-        case Operation::lower: result.cells[i] = snapshot_->symbols.intern(lower(text)); break;
+        case Operation::lower: result.cells[i] = made(lower(text)); break;
         case Operation::length:
             result.ranges[i] = Range::of(static_cast<double>(characters(text)));
             break;
-        case Operation::extract:
-            result.cells[i] = snapshot_->symbols.intern(extracted(plan, text));
-            break;
+        case Operation::extract: result.cells[i] = made(extracted(plan, text)); break;
         default:
             result.cells[i] = truth(RE2::PartialMatch({text.data(), text.size()}, *plan.pattern));
         }

@@ -3,6 +3,7 @@
 
 #include <sanwise/cell.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -34,6 +35,13 @@ struct Values {
         return values;
     }
 
+    /// The row numbers from `first` on.
+    static Values of_rows(std::size_t size, Row first = 0) {
+        Values rows{false, std::vector<Cell>(size)};
+        std::iota(rows.cells.begin(), rows.cells.end(), first);
+        return rows;
+    }
+
     [[nodiscard]] std::size_t size() const { return numeric ? ranges.size() : cells.size(); }
 
     [[nodiscard]] bool known(std::size_t i) const {
@@ -51,15 +59,8 @@ struct Values {
     }
 
     /// The values at those positions; the position `missing` gives an unknown value.
-    [[nodiscard]] Values gather(std::span<const Cell> positions) const {
-        auto result = of_size(numeric, positions.size());
-        for (std::size_t i = 0; i < positions.size(); ++i) {
-            if (positions[i] != missing) {
-                result.copy(i, *this, positions[i]);
-            }
-        }
-        return result;
-    }
+    [[nodiscard]] Values gather(std::span<const Cell> positions) const;
+    void append(const Values& more);
 };
 
 /// One list a row, stored end to end.
@@ -78,7 +79,34 @@ struct Lists {
     }
 
     [[nodiscard]] std::size_t size() const { return open.size(); }
+
+    [[nodiscard]] Lists gather(std::span<const Cell> positions) const;
+    void append(const Lists& more);
 };
+
+/// Equal values get equal codes, and an unknown one gets none.
+std::vector<Cell> codes_of(const Values& values);
+
+/// As `std::copy`, whose call costs more than most lists take to copy.
+template <class Item>
+Item* copy_few(std::span<const Item> from, Item* to) {
+    if (from.size() > 16) {
+        return std::copy(from.begin(), from.end(), to);
+    }
+    for (const Item& item : from) {
+        *to++ = item;
+    }
+    return to;
+}
+
+/// The lists for this many rows do not fit the limit; fewer rows may.
+struct TooManyItems : std::exception {};
+
+inline void limit_items(std::size_t count) {
+    if (count > std::size_t{1} << 24U) {
+        throw TooManyItems();
+    }
+}
 
 /// The rows that an expression is evaluated for. An inner frame has one entry for each element of
 /// a list, or for each row that a condition leaves undecided.

@@ -376,6 +376,7 @@ Plan Binder::expand(const Expression& use, const Definition& definition) {
     expanding_.push_back(&definition);
     auto plan = bind_among(std::move(variables), *definition.body);
     expanding_.pop_back();
+    plan.named = true;
     return plan;
 }
 
@@ -465,7 +466,7 @@ Plan Binder::bind_membership(const Expression& expression) {
     auto tests =
         make_plan(Operation::map, boolean_type.as_list(), std::move(list), std::move(equal));
     tests.slot = slot;
-    return reduce(Operation::exists, boolean_type, std::move(tests));
+    return make_plan(Operation::exists, boolean_type, std::move(tests));
 }
 
 Plan Binder::bind_choice(const Expression& expression) {

@@ -69,7 +69,6 @@ private:
     Plan bind_list_method(Plan list, const Expression& call);
     Plan bind_sharing(Plan row, const Expression& call);
     Plan bind_lambda(Operation operation, Plan list, const Expression& call);
-    Plan reduce(Operation operation, Type type, Plan list);
 
     const Schema* schema_;
     const Environment* environment_;

@@ -32,61 +32,7 @@ void expect_name(const Expression& call, std::string_view owner,
     }
 }
 
-bool binds_variable(Operation operation) {
-    return operation == Operation::map || operation == Operation::flat_map ||
-           operation == Operation::filter || operation == Operation::sharing ||
-           operation == Operation::per_row;
-}
-
-// Whether the plan reads no variable but those that it binds itself and those in `bound`.
-bool is_closed(const Plan& plan, std::vector<unsigned>& bound) {
-    if (plan.operation == Operation::variable) {
-        return includes(bound, plan.slot);
-    }
-    if (binds_variable(plan.operation)) {
-        bound.push_back(plan.slot);
-    }
-    return std::all_of(plan.operands.begin(), plan.operands.end(),
-                       [&](const Plan& operand) { return is_closed(operand, bound); });
-}
-
-// The row whose relation a chain of list operations starts from, or the whole table.
-Plan& start_of(Plan& list) {
-    Plan* step = &list;
-    while (step->type.list && !step->operands.empty() && step->operation != Operation::constants) {
-        step = step->operands.data();
-    }
-    return *step;
-}
-
 } // namespace
-
-// `fabric.ports.count()` asked of every port would walk each fabric once a port. When the answer
-// depends on the starting row alone, it is computed once for each such row.
-Plan Binder::reduce(Operation operation, Type type, Plan list) {
-    auto plan = make_plan(operation, type, std::move(list));
-    Plan& start = start_of(plan.operands[0]);
-    const bool from_table = start.operation == Operation::all_rows;
-    if (!from_table && (!start.type.is(Type::row) || start.operation == Operation::variable)) {
-        return plan;
-    }
-    Plan anchor = new_variable(start.type);
-    std::vector<unsigned> bound{anchor.slot};
-    if (from_table) {
-        anchor = {.operation = Operation::constant, .type = boolean_type};
-    } else {
-        std::swap(anchor, start);
-    }
-    if (!is_closed(plan, bound)) {
-        if (!from_table) {
-            std::swap(anchor, start);
-        }
-        return plan;
-    }
-    auto cached = make_plan(Operation::per_row, type, std::move(anchor), std::move(plan));
-    cached.slot = bound.front();
-    return cached;
-}
 
 Plan Binder::bind_function(const Expression& call) {
     const auto& name = call.value;
@@ -234,17 +180,17 @@ Plan Binder::bind_list_method(Plan list, const Expression& call) {
                            call);
     }
     if (name == "count" || (name == "exists" && bare)) {
-        auto count =
-            reduce(Operation::count, number_type,
-                   bare ? std::move(list) : bind_lambda(Operation::filter, std::move(list), call));
+        auto count = make_plan(Operation::count, number_type,
+                               bare ? std::move(list)
+                                    : bind_lambda(Operation::filter, std::move(list), call));
         return name == "count"
                    ? count
                    : make_plan(Operation::less, boolean_type,
                                Plan{Operation::constant, number_type}, std::move(count));
     }
     if (name == "exists" || name == "all") {
-        auto found = reduce(Operation::exists, boolean_type,
-                            bind_lambda(Operation::map, std::move(list), call));
+        auto found = make_plan(Operation::exists, boolean_type,
+                               bind_lambda(Operation::map, std::move(list), call));
         return name == "all" ? make_plan(Operation::negate, boolean_type, std::move(found)) : found;
     }
     expect_arguments(call, 0);
@@ -254,14 +200,14 @@ Plan Binder::bind_list_method(Plan list, const Expression& call) {
                          std::move(list));
     }
     if (name == "first") {
-        return reduce(Operation::first, type.element(), std::move(list));
+        return make_plan(Operation::first, type.element(), std::move(list));
     }
     if (type.kind != Type::number) {
         throw call.error(
             fmt::format("`{}` needs a list of numbers, but this is {}", name, describe(type)));
     }
     const auto extreme = name == "min" ? Operation::minimum : Operation::maximum;
-    return reduce(name == "sum" ? Operation::sum : extreme, number_type, std::move(list));
+    return make_plan(name == "sum" ? Operation::sum : extreme, number_type, std::move(list));
 }
 
 } // namespace sanwise::rules

@@ -32,7 +32,6 @@ enum class Operation : std::uint8_t {
     unknown,
     variable, // `slot`
     column,   // column `text` of the row operands[0]
-    per_row,  // operands[1], computed once for each distinct row operands[0], bound to `slot`
     negate,
     both,
     either,
@@ -72,7 +71,14 @@ enum class Operation : std::uint8_t {
     distinct,
     known,
     concatenate,
+    // Only the optimiser makes these.
+    per_row,  // operands[1], computed once for each distinct row operands[0], bound to `slot`
+    delegate, // one row for all of the `sharing` list operands[0]
 };
+
+constexpr bool is_join(Operation operation) {
+    return operation == Operation::referrers || operation == Operation::sharing;
+}
 
 struct Plan {
     Operation operation = Operation::unknown;
@@ -82,6 +88,8 @@ struct Plan {
     double number = 0;
     unsigned slot = 0;
     std::shared_ptr<const re2::RE2> pattern;
+    bool named = false;      // it is a definition's, so other plans may well hold it too
+    std::uint32_t shape = 0; // of `per_row` and `sharing`: equal for plans that compute the same
 };
 
 /// The slot of the row that a rule is about.
