@@ -1,5 +1,6 @@
 // sanwise symptoms
 #include "cli/render/symptoms.hpp"
+#include "cli/html/pages.hpp"
 #include "cli/knowledge.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
@@ -31,8 +32,18 @@ std::string show_list(const Arguments& arguments, const Texts& words) {
 
 std::string show_top(const Arguments& arguments) {
     constexpr std::uint32_t usual_count = 10;
+    const bool html = arguments.format() == "html";
     const auto top = engine::top_symptoms(arguments.workspace(), filter_of(arguments, {"top"}),
-                                          count_of(arguments, "top", usual_count), false);
+                                          count_of(arguments, "top", usual_count), html);
+    if (html) {
+        Texts filters;
+        for (const std::string option : {"since", "until", "component"}) {
+            if (arguments.has(option)) {
+                filters.push_back(option + " " + arguments.value(option));
+            }
+        }
+        return render_html(top, join(filters));
+    }
     return arguments.format() == "json" ? render_top_json(top) : render_top_text(top);
 }
 
@@ -100,6 +111,9 @@ std::string symptoms_result(const Arguments& arguments) {
     const auto action =
         arguments.subcommand({"list", "show", "search", "top", "edit", "merge", "forget"});
     const Texts operands(arguments.operands().begin() + 1, arguments.operands().end());
+    if (arguments.format() == "html" && action != "top") {
+        throw Error("--format html is only for `sanwise symptoms top`");
+    }
     if (action == "forget") {
         return forget_named(arguments, operands);
     }
@@ -150,7 +164,7 @@ A symptom's cause can stand for its ID.
   sanwise symptoms list --component 'esx*'
   sanwise symptoms edit 3 --fix 'Replace the SFP, then clean the cable'
 )",
-            {"text", "json"},
+            {"text", "json", "html"},
             {{"since", "DATE", "count only incidents from DATE on: 2024-03-01, or an age: 30d"},
              {"until", "DATE", "count only incidents up to the end of DATE"},
              {"component", "NAME",

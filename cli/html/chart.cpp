@@ -61,7 +61,7 @@ void Chart::blocks(const std::vector<Stretch>& stretches, std::string_view class
             continue;
         }
         const double left = x_of(std::max(first, rows_.first) - 0.5);
-        const double right = std::max(left + 1, x_of(std::min(last, rows_.last) + 0.5));
+        const double right = std::max(left + 2, x_of(std::min(last, rows_.last) + 0.5));
         if (spans.empty() || left > spans.back().second) {
             spans.emplace_back(left, right);
         }
@@ -121,13 +121,22 @@ void Chart::axis(const engine::History& history) {
     });
 }
 
+void Chart::allow_for(std::span<const float> values) {
+    for (const double value : values) {
+        if (std::isfinite(value)) {
+            least_ = std::fmin(least_, value);
+            most_ = std::fmax(most_, value);
+        }
+    }
+}
+
 void Chart::plot(std::span<const float> values, const engine::Level& usual) {
-    const auto [one, other] = extremes_in(values, rows_);
-    if (one == missing) {
+    allow_for(values.subspan(rows_.first, rows_.last - rows_.first + 1));
+    if (std::isnan(least_)) {
         return;
     }
-    const double low = std::fmin(std::min(values[one], values[other]), usual.low);
-    const double high = std::fmax(std::max(values[one], values[other]), usual.high);
+    const double low = std::fmin(least_, usual.low);
+    const double high = std::fmax(most_, usual.high);
     const auto y_of = [&](double value) {
         return high > low ? inset + (height_ - 2 * inset) * (high - value) / (high - low)
                           : height_ / 2;

@@ -21,6 +21,8 @@ public:
     void axis(const engine::History& history);
     /// With a band for the usual values. Where rows share a pixel, their extremes are kept.
     void plot(std::span<const float> values, const engine::Level& usual);
+    /// Makes room in the scale, so that two charts can share one.
+    void allow_for(std::span<const float> values);
     void pin(Row row);
 
     [[nodiscard]] Markup finish(std::string_view description) const;
@@ -32,6 +34,8 @@ private:
     engine::Stretch rows_;
     double width_;
     double height_;
+    double least_ = missing_number;
+    double most_ = missing_number;
     bool has_axis_ = false;
     Markup layers_;
 };

@@ -53,8 +53,7 @@ Markup worst_findings(const Report& report) {
         const rules::Finding& finding = findings[mark];
         if (finding.severity == findings[0].severity && finding.severity != Severity::note &&
             seen.insert(finding.rule).second) {
-            markup.add(R"(<p><a href="{}"><b>{}</b></a> {}</p>)", link_to(mark), finding.entity,
-                       prose(finding.message));
+            markup.add(R"(<p><a href="{}">{}</a></p>)", link_to(mark), statement_of(finding));
         }
     }
     return markup;

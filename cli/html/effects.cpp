@@ -53,7 +53,7 @@ Markup list_hosts(const Snapshot& snapshot) {
     std::size_t index = 0;
     for (const Access& access : accesses(snapshot)) {
         rows.add(
-            R"(<tr class="{}"><th>{}</th><td>{}</td><td class="number">{}</td><td class="number">{}</td><td>{}</td><td>{}</td></tr>)",
+            R"(<tr class="{}"><th>{}</th><td>{}</td><td class="number">{}</td><td class="number">{}</td><td class="tight">{}</td><td class="half">{}</td></tr>)",
             item_class(index++, hosts_shown), access.host, access.storage, access.before,
             access.after, pips_of(access), outcome_of(access));
     }
@@ -76,16 +76,21 @@ void add_steps(const Snapshot& snapshot, Effects& effects) {
     const Rows fabrics(snapshot, "fabric");
     std::map<std::pair<Row, std::string_view>, Texts> changed;
     for (Row row = 0; row < pairs.size(); ++row) {
-        const auto cause = pairs.text("cause", row);
+        static const std::map<std::string_view, std::string_view> causes{
+            {"staged", " (saved earlier)"},
+            {"omitted", " (left out of the set)"},
+            {"shared-alias", " (by a shared alias)"},
+            {"default-zone", " (by the default zone)"}};
+        const auto cause = causes.find(pairs.text("cause", row));
         changed[{pairs.cell("step", row), pairs.text("change", row)}].push_back(fmt::format(
-            "{}{}{}", pairs.text("ends", row), cause == "asked" ? "" : fmt::format(" ({})", cause),
+            "{}{}{}", pairs.text("ends", row), cause == causes.end() ? "" : cause->second,
             pairs.cell("lasting", row) == no ? " (until a later command)" : ""));
     }
     for (Row step = 0; step < steps.size(); ++step) {
         Markup& effect = effects[steps.place(step)];
         effect.add("<p>Changes what {} enforces.</p> ", fabrics.id(steps.cell("fabric", step)));
         for (const auto& [way, tone, verb] :
-             {std::array{"lost", "error", "parts "}, {"gained", "good", "joins "}}) {
+             {std::array{"lost", "error", "loses "}, {"gained", "good", "gains "}}) {
             if (const Texts& ends = changed[{step, way}]; !ends.empty()) {
                 effect.add("<div>{}{}</div> ", badge(tone, verb + counted(ends.size(), "pair")),
                            names(ends, 3));
@@ -171,8 +176,8 @@ Markup list_fixed(const Report& report) {
     std::size_t index = 0;
     for (const rules::Finding& finding : report.result.change->fixed) {
         rows.add(
-            R"(<tr class="{}"><td><b>{}</b> {}</td><td class="number"><code class="soft">{}</code></td></tr>)",
-            item_class(index++), finding.entity, prose(finding.message), finding.rule->id.text);
+            R"(<tr class="{}"><td>{}</td><td class="number"><code class="soft">{}</code></td></tr>)",
+            item_class(index++), statement_of(finding), finding.rule->id.text);
     }
     return table(Markup(R"(<th>No longer so</th><th class="number">Rule</th>)"), rows);
 }

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t fabrics_shown = 6;
 constexpr std::size_t longest_label = 24;
-constexpr std::size_t names_in_a_tip = 40;
+constexpr std::size_t names_in_a_tip = 10;
 constexpr double letter_width = 7;
 constexpr double box_height = 24;
 constexpr double box_pitch = 32;
@@ -31,6 +31,28 @@ std::string label_of(const Topology::Node& node) {
         return counted_as(node.kind, node.names.size());
     }
     return node.names[0].empty() ? "switch not known" : shortened(node.names[0], longest_label);
+}
+
+// The sign tells severities apart without colour.
+Markup sign_at(double x, double y, std::string_view tone) {
+    return Markup(
+        R"(<circle class="mark {2}" cx="{0}" cy="{1}" r="7"/><text x="{0}" y="{1}" dy="3.5" text-anchor="middle">{3}</text>)",
+        x, y, tone, tone == "error" ? "×" : "!");
+}
+
+Markup list_members(const Report& report, const Topology& topology) {
+    Markup groups;
+    for (const Topology::Node& node : topology.nodes) {
+        if (node.names.size() > 1) {
+            groups.add("<div>{}{}</div> ", badge(tone_of(report, node.mark), label_of(node)),
+                       names(node.names));
+        }
+    }
+    return groups.empty()
+               ? groups
+               : Markup(
+                     R"(<details class="members"><summary>Who is in each group</summary>{}</details>)",
+                     groups);
 }
 
 class Diagram {
@@ -155,6 +177,13 @@ private:
                       name_of(finding.severity), finding.entity, finding.message, shape);
     }
 
+    // How far to the right a wire turns. Within a column it loops back.
+    [[nodiscard]] double bend_of(std::size_t from, std::size_t to) const {
+        return stops_[from].column == stops_[to].column
+                   ? std::min(column_gap, 14 + std::abs(stops_[to].y - stops_[from].y) / 8)
+                   : column_gap / 2;
+    }
+
     [[nodiscard]] Markup draw_wire(const Route& route, const Topology::Wire& wire) const {
         const auto left_of = [&](std::size_t stop) { return columns_[stops_[stop].column].x; };
         const auto right_of = [&](std::size_t stop) {
@@ -165,9 +194,7 @@ private:
             const double from = stops_[route[i - 1]].y;
             const double to = stops_[route[i]].y;
             const bool loops = stops_[route[i]].column == stops_[route[0]].column;
-            const double bend =
-                right_of(route[i - 1]) +
-                (loops ? std::min(column_gap, 14 + std::abs(to - from) / 8) : column_gap / 2);
+            const double bend = right_of(route[i - 1]) + bend_of(route[i - 1], route[i]);
             path += fmt::format("C{0} {1} {0} {2} {3} {2}", bend, from, to,
                                 loops ? right_of(route[i]) : left_of(route[i]));
             path += i + 1 < route.size() ? fmt::format("H{}", right_of(route[i])) : "";
@@ -176,9 +203,18 @@ private:
                                      label_of(topology_.nodes[route.back()]),
                                      counted(wire.up + wire.down, "link"),
                                      wire.down == 0 ? "" : fmt::format(", {} down", wire.down));
-        return linked(wire.mark, tip,
-                      Markup(R"(<path class="wire {} {} {}" d="{}"/>)", tone_of(report_, wire.mark),
-                             wire.down > 0 ? "down" : "", wire.up > 1 ? "trunk" : "", path));
+        const auto tone = tone_of(report_, wire.mark);
+        Markup shape(R"(<path class="wire {} {} {}" d="{}"/>)", tone, wire.down > 0 ? "down" : "",
+                     wire.up > 1 ? "trunk" : "", path);
+        // A device has the sign of its own links.
+        if (wire.mark != unmarked &&
+            topology_.nodes[route[0]].kind == topology_.nodes[route.back()].kind) {
+            const double y = (stops_[route[0]].y + stops_[route[1]].y) / 2;
+            const double reach = bend_of(route[0], route[1]) *
+                                 (stops_[route[0]].column == stops_[route[1]].column ? 0.75 : 1);
+            shape += sign_at(right_of(route[0]) + reach, y, tone);
+        }
+        return linked(wire.mark, tip, shape);
     }
 
     [[nodiscard]] Markup draw_node(const Topology::Node& node, const Stop& stop) const {
@@ -195,11 +231,8 @@ private:
             tone, is_switch ? "switch" : "", node.failed ? "down" : "", column.x,
             stop.y - box_height / 2, node.names.size() > 1 ? box(3) : Markup(), box(0),
             column.width / 2, label_of(node));
-        // The sign tells severities apart without colour.
         if (node.mark != unmarked) {
-            shape.add(
-                R"(<circle class="mark" cy="1" r="7"/><text y="4.5" text-anchor="middle">{}</text>)",
-                tone == "error" ? "×" : "!");
+            shape += sign_at(0, 1, tone);
         }
         return linked(node.mark,
                       first_few({node.names.begin(), node.names.end()}, names_in_a_tip) +
@@ -230,10 +263,11 @@ void add_fabrics(Page& page, const Report& report) {
             }
         }
         panels.add("\n<div class=\"card {}\"><header><h3>{}</h3> <span class=\"soft\">{}</span> "
-                   "<span class=\"aside\">{}</span></header>{}</div>",
+                   "<span class=\"aside\">{}</span></header>{}{}</div>",
                    item_class(index++, fabrics_shown),
                    topology.fabric.empty() ? "In no known fabric" : topology.fabric, join(sizes),
-                   badge_of(report, topology.mark), Diagram(report, topology).draw());
+                   badge_of(report, topology.mark), Diagram(report, topology).draw(),
+                   list_members(report, topology));
     }
     page.add("Fabrics",
              panels.empty() ? panels : Markup(R"(<div class="list panels">{}</div>)", panels),

@@ -10,11 +10,7 @@ namespace {
 using rules::Finding;
 
 constexpr std::size_t findings_shown = 5;
-constexpr std::size_t findings_unfolded = 30; // past that many, only errors start unfolded
-
-Markup term(std::string_view name, const Markup& meaning) {
-    return meaning.empty() ? meaning : Markup("<dt>{}</dt> <dd>{}</dd> ", name, meaning);
-}
+constexpr std::size_t findings_unfolded = 30; // past that many, only the worst start unfolded
 
 Markup evidence_of(const Finding& finding, SourceLines& lines) {
     if (finding.file.empty()) {
@@ -33,25 +29,27 @@ Markup list_group(const Report& report, std::span<const Finding> group, SourceLi
         std::ranges::all_of(group, [&](const Finding& other) { return other.fix == first.fix; });
     Markup items;
     for (const Finding& finding : group) {
-        items.add("\n<li id=\"{}\" class=\"{}\"><p><b>{}</b> {} {}</p><dl>{}{}{}</dl></li>",
+        const bool only_itself =
+            finding.affects.size() == 1 && report.affected(finding)[0] == finding.entity;
+        items.add("\n<li id=\"{}\" class=\"{}\"><p>{} {}</p><dl>{}{}{}</dl></li>",
                   link_to(&finding - all.data()).substr(1),
-                  item_class(&finding - group.data(), findings_shown), finding.entity,
-                  prose(finding.message),
+                  item_class(&finding - group.data(), findings_shown), statement_of(finding),
                   finding.status == "worse" ? badge("plain", "worse than before") : Markup(),
                   term("Evidence", evidence_of(finding, lines)),
-                  term("Affects", names(finding.affects)),
+                  term("Affects", only_itself ? Markup() : names(finding.affects)),
                   term("Fix", one_fix ? Markup() : prose(finding.fix)));
     }
     auto advice = term("Fix", one_fix ? prose(first.fix) : Markup());
     advice += term("Why", prose(join(split(first.rule->reason), " ")));
     const auto severity = name_of(first.severity);
     const bool unfolded =
-        first.severity == rules::Severity::error || all.size() <= findings_unfolded;
+        first.severity == all[0].severity ||
+        (first.severity == rules::Severity::warning && all.size() <= findings_unfolded);
     return Markup(
-        R"(<details class="list card" data-severity="{}" {}><summary>{}<h3>{}</h3> <span class="soft">{}</span> <code class="aside">{}</code></summary>{}<ul class="rows">{}</ul></details>)",
+        R"(<details class="list card" data-severity="{}" {}><summary>{}<h3>{}</h3> <span class="soft">{}</span> <code class="aside">{}</code></summary><ul class="rows">{}</ul>{}</details>)",
         severity, unfolded ? "open" : "", badge(severity, severity), first.rule->title,
-        group.size() > 1 ? fmt::format("× {}", group.size()) : "", first.rule->id.text,
-        advice.empty() ? advice : Markup(R"(<dl class="body advice">{}</dl>)", advice), items);
+        group.size() > 1 ? fmt::format("× {}", group.size()) : "", first.rule->id.text, items,
+        advice.empty() ? advice : Markup(R"(<dl class="body advice">{}</dl>)", advice));
 }
 
 } // namespace
@@ -69,6 +67,10 @@ Markup badge_of(const Report& report, Mark mark) {
                ? Markup()
                : Markup(R"(<a class="badge {0}" href="{1}">{0}: {2}</a> )", tone_of(report, mark),
                         link_to(mark), report.result.verdicts.findings[mark].rule->id.text);
+}
+
+Markup statement_of(const Finding& finding) {
+    return Markup(R"(<span class="entity">{}</span> {})", finding.entity, prose(finding.message));
 }
 
 Markup list_findings(const Report& report) {
@@ -97,8 +99,8 @@ Markup list_waived(const Report& report) {
     std::size_t index = 0;
     for (const auto& [finding, waiver] : report.result.waived) {
         rows.add(
-            R"(<tr class="{}"><td class="half"><b>{}</b> {}<p>{}<code class="soft">{}</code></p></td><td>{}</td><td>{}</td><td class="number">{}</td></tr>)",
-            item_class(index++), finding.entity, prose(finding.message),
+            R"(<tr class="{}"><td class="half"><p>{}</p><p>{}<code class="soft">{}</code></p></td><td>{}</td><td>{}</td><td class="number">{}</td></tr>)",
+            item_class(index++), statement_of(finding),
             badge(name_of(finding.severity), name_of(finding.severity)), finding.rule->id.text,
             waiver.reason, waiver.owner, waiver.expires);
     }

@@ -18,6 +18,9 @@ std::string link_to(Mark mark);
 /// A badge with the rule's name that leads to the finding, or nothing.
 Markup badge_of(const Report& report, Mark mark);
 
+/// The entity and the message.
+Markup statement_of(const rules::Finding& finding);
+
 /// Every finding under its rule, with evidence and fix, after a filter by severity.
 Markup list_findings(const Report& report);
 Markup list_waived(const Report& report);

@@ -35,12 +35,14 @@ Markup describe_rule(const engine::LearnedRule& learned) {
                                ? join(condition_lines(rule.id.document->text), "\n")
                                : std::string(trim(rule.written));
     return Markup(
-        R"(<article class="card item"><header>{}<h3>{}</h3> <code class="aside">{}</code></header>)"
-        R"(<div class="body"><pre>{}</pre><dl><dt>Explains</dt><dd>{}</dd> <dt>Held out</dt><dd>{}</dd> <dt>Standing</dt><dd>{}; {}, {}</dd></dl></div>)"
+        R"(<article class="card item"><header>{}<h3>{}</h3> <span class="soft">{}</span> <code class="aside">{}</code></header>)"
+        R"(<div class="body"><pre>{}</pre><dl><dt>Explains</dt><dd>{}</dd> <dt>Held out</dt><dd>{}</dd> <dt>Category</dt><dd>{}</dd></dl></div>)"
         R"(<div class="body columns">{}{}</div></article>)",
         badge(rule.status == "accepted" ? "good" : "unknown", rule.status), rule.title,
+        learned.outcome == "rediscovered" ? rule.origin + " rule rediscovered"
+                                          : std::string(learned.outcome),
         rule.id.text, condition, explained_text(evidence), held_out_text(evidence.held_out),
-        rule.category, rule.origin, learned.outcome,
+        rule.category,
         list_witnesses("For: hosts that it flags and a report names", evidence.explained),
         list_witnesses("Against: hosts that it flags and the report does not name",
                        evidence.counter_examples));

@@ -52,6 +52,24 @@ Markup plot_metrics(const engine::Diagnosis& result, std::size_t top) {
     return plot_list(rows);
 }
 
+Markup list_scores(const engine::Diagnosis& result) {
+    const History& history = result.history;
+    Markup rows;
+    std::size_t index = 0;
+    for (const engine::RankedMetric& metric : result.metrics) {
+        const auto [verb, from, to] = movement_of(history, metric.change);
+        rows.add(
+            R"(<tr class="{}"><th>{}</th><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}{}</td></tr>)",
+            item_class(index++, 5), history.metrics[metric.change.metric].name, from, to,
+            onset_of(history, metric), quantity(metric.score),
+            bar(metric.score / result.metrics[0].score));
+    }
+    return table(
+        Markup(
+            R"(<th>Metric</th><th class="number">Healthy</th><th class="number">Failed</th><th class="number">Since</th><th class="number">Score</th>)"),
+        rows);
+}
+
 Markup list_components(const engine::Diagnosis& result, std::size_t top) {
     const auto suspects = leading_components(result, top);
     Markup rows;
@@ -150,7 +168,7 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
             "Likely cause: " + (has_components(history)
                                     ? history.components[result.components[0].component]
                                     : history.metrics[result.metrics[0].change.metric].name);
-        headline.detail = Markup("<p>{}.</p>", cause);
+        headline.detail = Markup("<p>The evidence points to {}.</p>", cause);
     }
     headline.detail.add(R"(<p class="soft">Failure: {}</p>)", describe_failure(history));
     const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
@@ -163,6 +181,7 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
                                                     counted(movers - top, "other metric"))
                                       : ""));
     page.add("Components", list_components(result, top));
+    page.add("Scores", list_scores(result), "Every metric, whether or not it moved.");
     add_data(page, history, result.method);
     return page.finish();
 }

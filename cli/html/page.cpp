@@ -77,6 +77,10 @@ Markup badge(std::string_view tone, std::string_view text) {
     return Markup(R"(<span class="badge {}">{}</span> )", tone, text);
 }
 
+Markup term(std::string_view name, const Markup& meaning) {
+    return meaning.empty() ? meaning : Markup("<dt>{}</dt> <dd>{}</dd> ", name, meaning);
+}
+
 Markup prose(std::string_view text) {
     Markup markup;
     while (std::ranges::count(text, '`') > 1) {

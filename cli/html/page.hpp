@@ -51,6 +51,8 @@ constexpr std::string_view item_class(std::size_t index, std::size_t shown = 10)
 Markup table(const Markup& headings, const Markup& rows);
 Markup bullets(const std::vector<std::string>& sentences);
 Markup badge(std::string_view tone, std::string_view text);
+/// An entry of a `dl`, or nothing if it has no meaning.
+Markup term(std::string_view name, const Markup& meaning);
 /// With what stands between backquotes as code.
 Markup prose(std::string_view text);
 /// With a capital and a full stop.

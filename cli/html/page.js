@@ -37,7 +37,7 @@ class List {
       this.whole = !this.whole;
       changed();
     });
-    element.append(this.button);
+    element.insertBefore(this.button, element.querySelector(":scope > .advice"));
   }
 
   // Returns how many items match.

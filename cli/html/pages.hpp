@@ -7,6 +7,7 @@ namespace sanwise::engine {
 struct Diagnosis;
 struct Learned;
 struct States;
+struct TopSymptoms;
 } // namespace sanwise::engine
 
 namespace sanwise::cli {
@@ -17,5 +18,7 @@ std::string render_html(const Report& report);
 std::string render_html(const engine::Diagnosis& result, std::size_t top);
 std::string render_html(const engine::States& result);
 std::string render_html(const engine::Learned& learned);
+/// `filters` says which incidents count, if not all do.
+std::string render_html(const engine::TopSymptoms& top, std::string_view filters);
 
 } // namespace sanwise::cli

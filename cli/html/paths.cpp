@@ -7,7 +7,7 @@ namespace sanwise::cli::html {
 namespace {
 
 constexpr std::size_t hosts_listed = 15;
-constexpr std::size_t most_columns = 16; // as many as paper holds
+constexpr std::size_t most_columns = 18; // as many as paper holds
 constexpr std::size_t upright_columns = 8;
 constexpr std::size_t longest_heading = 28;
 
@@ -86,20 +86,30 @@ public:
     }
 
 private:
+    // Of equally severe findings, one on the host itself says more than one that many share.
     void order_hosts() {
-        std::map<std::string_view, Mark> worst;
+        using Rank = std::tuple<rules::Severity, bool, Mark>;
+        constexpr Rank clean{rules::Severity::note, true, unmarked};
+        std::map<std::string_view, Rank> worst;
         const auto& findings = report_.result.verdicts.findings;
         for (Mark mark = 0;
              mark < findings.size() && findings[mark].severity != rules::Severity::note; ++mark) {
             for (const auto host : findings[mark].affects) {
-                worst.try_emplace(host, mark);
+                Rank& rank = worst.try_emplace(host, clean).first->second;
+                rank = std::min(rank,
+                                {findings[mark].severity, findings[mark].affects.size() > 1, mark});
             }
         }
+        const auto rank_of = [&](Row host) {
+            return worst.try_emplace(hosts_.id(host), clean).first->second;
+        };
+        std::multimap<Rank, Row> ranked;
         for (Row host = 0; host < hosts_.size(); ++host) {
-            const auto found = worst.find(hosts_.id(host));
-            order_.emplace_back(found == worst.end() ? unmarked : found->second, host);
+            ranked.emplace(rank_of(host), host);
         }
-        std::ranges::sort(order_);
+        for (const auto& [rank, host] : ranked) {
+            order_.emplace_back(std::get<Mark>(rank), host);
+        }
     }
 
     [[nodiscard]] Markup draw(Row first, Row end) const {
@@ -124,18 +134,16 @@ private:
                          badge_of(report_, mark));
             }
         }
-        Markup columns;
         Markup headings;
         for (Row array = first; array < end; ++array) {
-            columns.add("<col>");
             headings.add(R"(<th title="{}"><span>{}</span></th>)", arrays_.id(array),
                          shortened(arrays_.id(array), longest_heading));
         }
         return rows.empty()
                    ? rows
                    : Markup(
-                         R"(<div class="list card matrix {}"><div class="scroll"><table><colgroup><col>{}<col></colgroup><thead><tr><th>Host</th>{}<th>Worst finding that affects it</th></tr></thead><tbody>{}</tbody></table></div></div>)",
-                         end - first > upright_columns ? "many" : "", columns, headings, rows);
+                         R"(<div class="list card matrix {}"><div class="scroll"><table><thead><tr><th>Host</th>{}<th>Worst finding that affects it</th></tr></thead><tbody>{}</tbody></table></div></div>)",
+                         end - first > upright_columns ? "many" : "", headings, rows);
     }
 
     const Report& report_;

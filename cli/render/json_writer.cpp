@@ -7,6 +7,27 @@
 #include <algorithm>
 
 namespace sanwise::cli {
+namespace {
+
+// JSON allows DEL and the controls after it as they are, but it is often shown in a terminal.
+void append_escaped(std::string& json, const std::string& utf8) {
+    for (std::size_t i = 0; i < utf8.size(); ++i) {
+        const char c = utf8[i];
+        const auto byte = static_cast<unsigned char>(c);
+        if (c == '"' || c == '\\' || c == '\n') {
+            json += '\\';
+            json += c == '\n' ? 'n' : c;
+        } else if (byte < ' ' || byte == 0x7F) {
+            json += fmt::format("\\u{:04x}", byte);
+        } else if (byte == 0xC2 && static_cast<unsigned char>(utf8[i + 1]) < 0xA0) {
+            json += fmt::format("\\u{:04x}", static_cast<unsigned char>(utf8[++i]));
+        } else {
+            json += c;
+        }
+    }
+}
+
+} // namespace
 
 void JsonWriter::separate() {
     if (needs_comma_) {
@@ -42,20 +63,11 @@ JsonWriter& JsonWriter::value(std::string_view text) {
     separate();
     text_ += '"';
     if (std::none_of(text.begin(), text.end(), [](char c) {
-            return static_cast<signed char>(c) < ' ' || c == '"' || c == '\\';
+            return static_cast<signed char>(c) < ' ' || c == '\x7F' || c == '"' || c == '\\';
         })) {
         text_ += text;
     } else {
-        for (const char c : valid_utf8(text)) {
-            if (c == '"' || c == '\\' || c == '\n') {
-                text_ += '\\';
-                text_ += c == '\n' ? 'n' : c;
-            } else if (static_cast<unsigned char>(c) < ' ') {
-                text_ += fmt::format("\\u{:04x}", static_cast<int>(c));
-            } else {
-                text_ += c;
-            }
-        }
+        append_escaped(text_, valid_utf8(text));
     }
     text_ += '"';
     return *this;

@@ -13,10 +13,6 @@
 namespace sanwise::cli {
 namespace {
 
-std::string day_of(const std::string& time) {
-    return time.substr(0, time.find('T'));
-}
-
 Texts marker_names(const kb::Occurrence& incident) {
     Texts names;
     for (const auto& [component, metric] : incident.markers) {
@@ -66,6 +62,10 @@ void write_symptoms(JsonWriter& json, std::string_view key,
 }
 
 } // namespace
+
+std::string day_of(const std::string& time) {
+    return time.substr(0, time.find('T'));
+}
 
 std::string describe_time_lost(const kb::Symptom& symptom) {
     return symptom.timed == 0 ? "unknown"

@@ -5,6 +5,8 @@
 
 namespace sanwise::cli {
 
+/// The date of an ISO 8601 time.
+std::string day_of(const std::string& time);
 /// "95 min", "at least 95 min" if some incidents have no length, or "unknown" if none has.
 std::string describe_time_lost(const kb::Symptom& symptom);
 /// "12 incidents of 3 symptoms, with 4.5 h lost."
