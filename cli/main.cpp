@@ -26,6 +26,8 @@ std::vector<CommandGroup> command_groups() {
              diagnose_command(),
              states_command(),
              similar_command(),
+             record_command(),
+             recall_command(),
          }},
         {"Keep what was learned",
          {

@@ -9,6 +9,8 @@ namespace sanwise::cli {
 Command states_command();
 Command similar_command();
 Command diagnose_command();
+Command record_command();
+Command recall_command();
 Command watch_command();
 
 /// Adds how to ask a server.

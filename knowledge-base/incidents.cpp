@@ -75,6 +75,14 @@ Incident read_incident(KnowledgeBase& base, Id incident) {
     return std::move(*found);
 }
 
+Id symptom_of(KnowledgeBase& base, Id incident) {
+    return base.database().number("SELECT symptom FROM incident WHERE id = ?", {incident});
+}
+
+std::size_t count_symptoms(KnowledgeBase& base) {
+    return base.database().number("SELECT count(*) FROM symptom");
+}
+
 std::vector<Id>
 scan_signatures(KnowledgeBase& base, std::string_view scheme,
                 const std::function<void(Id incident, Id symptom, std::string_view bytes)>& visit) {

@@ -37,6 +37,9 @@ Recorded record(KnowledgeBase& base, const Diagnosed& diagnosed, const Incident&
 /// Its setting has the victims, but not the snapshot.
 Incident read_incident(KnowledgeBase& base, Id incident);
 
+Id symptom_of(KnowledgeBase& base, Id incident);
+std::size_t count_symptoms(KnowledgeBase& base);
+
 /// Visits the signatures of a scheme in the order of recording. The bytes are not aligned, and
 /// last for one call. Returns the incidents that have no signature of this scheme.
 std::vector<Id>

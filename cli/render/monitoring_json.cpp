@@ -1,5 +1,6 @@
 #include "cli/render/json_writer.hpp"
 #include "cli/render/monitoring.hpp"
+#include "cli/render/recall.hpp"
 
 #include <fmt/core.h>
 
@@ -60,32 +61,117 @@ void write_context(JsonWriter& json, const History& history, std::string_view me
     json.key("assumptions").texts(history.notes.assumptions);
 }
 
+void write_states(JsonWriter& json, const engine::States& result) {
+    const History& history = result.history;
+    json.key("states").records(result.states, [&](const engine::State& state) {
+        const auto number = static_cast<std::size_t>(&state - result.states.data());
+        json.field("state", number).field("rows", state.rows);
+        write_real(json, "frequency",
+                   static_cast<double>(state.rows) / static_cast<double>(history.times.size()));
+        json.field("failed_rows", state.failed_rows).field("baseline", number == result.baseline);
+        json.key("metrics").array([&] {
+            for (const engine::MetricChange& marker : state.markers) {
+                json.object([&] { write_metric_change(json, history, marker); });
+            }
+        });
+        write_stretches(json, history, state.stretches);
+    });
+    json.key("assignments").array([&] {
+        for (const Row row : history.row_of) {
+            json.value(result.state_of[row]);
+        }
+    });
+    write_context(json, history, result.method);
+}
+
+void write_text_or_null(JsonWriter& json, std::string_view key, const std::string& text) {
+    static_cast<void>(text.empty() ? json.key(key).literal("null") : json.field(key, text));
+}
+
+void write_course(JsonWriter& json, const engine::Course& course) {
+    json.field("name", course.metric).field("unit", course.unit);
+    write_real(json, "from", static_cast<float>(course.healthy));
+    write_real(json, "to", static_cast<float>(course.failed));
+}
+
+void write_courses(JsonWriter& json, const std::vector<engine::Course>& moved) {
+    json.key("moved").records(moved, [&](const auto& course) { write_course(json, course); });
+}
+
+void write_symptom_match(JsonWriter& json, const engine::SymptomMatch& match) {
+    json.field("cause", match.cause).field("fix", match.fix);
+    write_real(json, "similarity", static_cast<float>(match.similarity));
+    json.field("seen", match.seen).field("first_seen", match.first_seen);
+    json.field("last_seen", match.last_seen).field("symptom", match.symptom);
+    json.field("incident", match.incident).field("proposed", match.proposed);
+    write_real(json, "coverage", static_cast<float>(match.coverage));
+    json.key("other_component");
+    if (match.component_now.empty()) {
+        json.literal("null");
+    } else {
+        json.object(
+            [&] { json.field("then", match.component_then).field("now", match.component_now); });
+    }
+    const auto write_likeness = [&](const engine::Likeness& likeness) {
+        write_course(json, likeness.now);
+        json.key("then").object([&] { write_course(json, likeness.then); });
+    };
+    json.key("agree").records(match.agree, write_likeness);
+    json.key("differ").records(match.differ, write_likeness);
+}
+
+void write_recognition(JsonWriter& json, const engine::Recognition& recognition) {
+    constexpr std::array<std::string_view, 4> verdicts{"healthy", "recurrence", "new", "unknown"};
+    json.field("known", recognition.known());
+    json.field("verdict", verdicts.at(static_cast<std::size_t>(recognition.verdict)));
+    json.field("reason", recognition.reason);
+    write_text_or_null(json, "baseline", recognition.baseline);
+    json.key("matches").records(recognition.matches,
+                                [&](const auto& match) { write_symptom_match(json, match); });
+}
+
 } // namespace
 
 std::string render_json(const engine::States& result) {
-    const History& history = result.history;
+    JsonWriter json;
+    return json.object([&] { write_states(json, result); }).take();
+}
+
+std::string render_json(const engine::States& result, const engine::SavedStates& saved) {
     JsonWriter json;
     json.object([&] {
-        json.key("states").records(result.states, [&](const engine::State& state) {
-            const auto number = static_cast<std::size_t>(&state - result.states.data());
-            json.field("state", number).field("rows", state.rows);
-            write_real(json, "frequency",
-                       static_cast<double>(state.rows) / static_cast<double>(history.times.size()));
-            json.field("failed_rows", state.failed_rows)
-                .field("baseline", number == result.baseline);
-            json.key("metrics").array([&] {
-                for (const engine::MetricChange& marker : state.markers) {
-                    json.object([&] { write_metric_change(json, history, marker); });
-                }
+        write_states(json, result);
+        json.key("saved").object([&] {
+            json.field("baseline", saved.name).key("healthy").texts(saved.healthy);
+            json.key("failures").records(saved.failures, [&](const auto& failure) {
+                json.field("state", failure.state).field("symptom", failure.symptom.id);
+                json.field("cause", failure.symptom.cause).field("proposed", !failure.was_known);
             });
-            write_stretches(json, history, state.stretches);
         });
-        json.key("assignments").array([&] {
-            for (const Row row : history.row_of) {
-                json.value(result.state_of[row]);
-            }
-        });
-        write_context(json, history, result.method);
+    });
+    return json.take();
+}
+
+std::string render_json(const engine::Recall& result) {
+    JsonWriter json;
+    json.object([&] {
+        write_recognition(json, result.recognition);
+        write_courses(json, result.recognition.moved);
+        write_context(json, result.history, result.recognition.method);
+    });
+    return json.take();
+}
+
+std::string render_json(const engine::Recording& result) {
+    JsonWriter json;
+    json.object([&] {
+        json.field("incident", result.recorded.incident).field("symptom", result.symptom.id);
+        json.field("new_incident", result.recorded.is_new_incident);
+        json.field("new_symptom", result.recorded.is_new_symptom);
+        json.field("cause", result.symptom.cause).field("fix", result.symptom.fix);
+        json.field("seen", result.symptom.seen);
+        write_courses(json, result.moved);
+        write_context(json, result.history, result.method);
     });
     return json.take();
 }
@@ -134,6 +220,7 @@ std::string render_json(const engine::Diagnosis& result, std::size_t top) {
                     json.field("role", ranked.role == SANWISE_CAUSE ? "cause" : "victim");
                 }
             });
+        write_recognition(json, result.recognition);
         write_context(json, history, result.method);
     });
     return json.take();

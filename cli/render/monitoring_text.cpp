@@ -2,6 +2,7 @@
 #include "cli/render/monitoring.hpp"
 #include "cli/render/monitoring_words.hpp"
 #include "cli/render/paragraphs.hpp"
+#include "cli/render/recall.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -204,7 +205,7 @@ std::string render_text(const engine::Diagnosis& result, std::size_t top) {
         text += fmt::format("  {} moved too; --top lists more.\n",
                             counted(movers - top, "other metric"));
     }
-    return printable(text + component_table(result, top));
+    return printable(text + component_table(result, top) + matches_text(result.recognition));
 }
 
 } // namespace sanwise::cli

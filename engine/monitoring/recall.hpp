@@ -56,7 +56,7 @@ struct Recognition {
     std::string method;
     std::size_t symptoms = 0;          // how many are stored
     std::vector<Course> moved;         // what departs from health, the most first
-    std::string component;             // that moved most; empty if metrics name none
+    std::string component;             // the likeliest cause; empty if metrics name none
     std::vector<SymptomMatch> matches; // the nearest first, whatever the verdict
 
     [[nodiscard]] bool known() const { return verdict == Familiarity::recurrence; }
@@ -72,6 +72,7 @@ struct RecallOptions {
     Method method;
     Focus focus = Focus::whole;
     std::size_t top = 5;
+    std::vector<Dependency> dependencies; // between the history's components
 };
 
 /// `history` should keep its constant metrics. If no failure is marked in it, one is detected and
@@ -84,5 +85,9 @@ struct Recall {
     History history;
     Recognition recognition;
 };
+
+/// An Error if the user marks a failure that cannot be compared with health.
+Recall recall(const Workspace& workspace, const HistoryOptions& options,
+              const std::filesystem::path& graph, RecallOptions how);
 
 } // namespace sanwise::engine

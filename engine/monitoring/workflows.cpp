@@ -16,48 +16,6 @@ constexpr std::size_t rows_for_a_level = 2048;
 constexpr std::size_t most_markers = 5;
 constexpr std::size_t few_rows = 10;
 
-template <class Test>
-std::vector<Row> rows_where(std::size_t count, const Test& test) {
-    std::vector<Row> rows;
-    for (Row row = 0; row < count; ++row) {
-        if (test(row)) {
-            rows.push_back(row);
-        }
-    }
-    return rows;
-}
-
-Level level_of(std::span<const float> column, const std::vector<Row>& rows) {
-    const auto count = std::min(rows.size(), rows_for_a_level);
-    std::vector<float> values;
-    for (std::size_t i = 0; i < count; ++i) {
-        if (const float value = column[rows[i * rows.size() / count]]; !std::isnan(value)) {
-            values.push_back(value);
-        }
-    }
-    if (values.empty()) {
-        return {};
-    }
-    const auto ranked = [&](std::size_t rank) -> double {
-        std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
-        return values[rank];
-    };
-    const auto last = values.size() - 1;
-    const auto [least, most] = std::ranges::minmax(values);
-    return {(ranked(last / 2) + ranked((last + 1) / 2)) / 2,
-            ranked(last / 10),
-            ranked(last - last / 10),
-            least,
-            most,
-            static_cast<double>(values.size()) / static_cast<double>(count)};
-}
-
-void detect_failures(const Workspace& workspace, History& history) {
-    use_plugins(workspace.kernel(),
-                [&](const Host& host) { history.failed = detect(host, {}, history.series()); });
-    history.failure_source = FailureSource::detected;
-}
-
 // States and neighbours can be found where there is too little to detect a failure in.
 void try_to_detect_failures(const Workspace& workspace, History& history) {
     if (history.failure_source == FailureSource::none) {
@@ -156,7 +114,63 @@ std::vector<Row> rows_at(History& history, std::string_view typed) {
     return history.rows_in(typed, "at");
 }
 
-void require_both_kinds_of_row(const History& history, const HistoryOptions& options) {
+std::vector<RankedMetric> rank_metrics(const History& history, const Attribution& attribution) {
+    const Matrix values = history.values.matrix();
+    const Matrix earlier = history.healthy.matrix();
+    const auto failed = rows_where(values.rows, [&](Row row) { return history.failed[row] == 1; });
+    const auto healthy = rows_where(values.rows, [&](Row row) { return history.failed[row] == 0; });
+    const auto all_earlier = rows_where(earlier.rows, [](Row) { return true; });
+    std::vector<RankedMetric> ranked(values.columns);
+    run_parallel(values.columns, [&](std::size_t metric) {
+        Level before = level_of(values.column(metric), healthy);
+        if (before.coverage == 0 || healthy.size() < few_rows) {
+            const Level longer = level_of(earlier.column(metric), all_earlier);
+            before = longer.coverage > 0 ? longer : before;
+        }
+        ranked[metric] = {attribution.metrics[metric],
+                          {metric, before, level_of(values.column(metric), failed)}};
+    });
+    std::ranges::stable_sort(ranked, std::greater(), &RankedMetric::score);
+    return ranked;
+}
+
+} // namespace
+
+Level level_of(std::span<const float> column, const std::vector<Row>& rows) {
+    const auto count = std::min(rows.size(), rows_for_a_level);
+    std::vector<float> values;
+    for (std::size_t i = 0; i < count; ++i) {
+        if (const float value = column[rows[i * rows.size() / count]]; !std::isnan(value)) {
+            values.push_back(value);
+        }
+    }
+    if (values.empty()) {
+        return {};
+    }
+    const auto ranked = [&](std::size_t rank) -> double {
+        std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+        return values[rank];
+    };
+    const auto last = values.size() - 1;
+    const auto [least, most] = std::ranges::minmax(values);
+    return {(ranked(last / 2) + ranked((last + 1) / 2)) / 2,
+            ranked(last / 10),
+            ranked(last - last / 10),
+            least,
+            most,
+            static_cast<double>(values.size()) / static_cast<double>(count)};
+}
+
+void detect_failures(const Workspace& workspace, History& history) {
+    use_plugins(workspace.kernel(),
+                [&](const Host& host) { history.failed = detect(host, {}, history.series()); });
+    history.failure_source = FailureSource::detected;
+}
+
+void require_failure(const Workspace& workspace, History& history, const HistoryOptions& options) {
+    if (history.failure_source == FailureSource::none) {
+        detect_failures(workspace, history);
+    }
     const auto some_row_is = [&](std::uint8_t failed) {
         for (Row row = 0; row < history.failed.size(); ++row) {
             if (history.failed[row] == failed && history.has_values(row)) {
@@ -179,33 +193,11 @@ void require_both_kinds_of_row(const History& history, const HistoryOptions& opt
                               options.reading.annotation)
                 : fmt::format("there are no failed rows: `{}` is true of none", options.slos[0]));
     }
-    if (!some_row_is(0) && options.healthy.empty()) {
-        throw Error("there are no healthy rows to compare the failure with; narrow the failure, or "
-                    "add a healthy period with --healthy");
+    if (!some_row_is(0) && history.healthy.matrix().rows == 0) {
+        throw Error("there are no healthy rows to compare the failure with; narrow the failure, "
+                    "add a healthy period with --healthy, or store one with `states --save`");
     }
 }
-
-std::vector<RankedMetric> rank_metrics(const History& history, const Attribution& attribution) {
-    const Matrix values = history.values.matrix();
-    const Matrix earlier = history.healthy.matrix();
-    const auto failed = rows_where(values.rows, [&](Row row) { return history.failed[row] == 1; });
-    const auto healthy = rows_where(values.rows, [&](Row row) { return history.failed[row] == 0; });
-    const auto all_earlier = rows_where(earlier.rows, [](Row) { return true; });
-    std::vector<RankedMetric> ranked(values.columns);
-    run_parallel(values.columns, [&](std::size_t metric) {
-        Level before = level_of(values.column(metric), healthy);
-        if (before.coverage == 0 || healthy.size() < few_rows) {
-            const Level longer = level_of(earlier.column(metric), all_earlier);
-            before = longer.coverage > 0 ? longer : before;
-        }
-        ranked[metric] = {attribution.metrics[metric],
-                          {metric, before, level_of(values.column(metric), failed)}};
-    });
-    std::ranges::stable_sort(ranked, std::greater(), &RankedMetric::score);
-    return ranked;
-}
-
-} // namespace
 
 double MetricChange::clarity() const {
     const double shift = std::abs(to.median - from.median);
@@ -274,11 +266,11 @@ Diagnosis diagnose(const Workspace& workspace, const HistoryOptions& options, co
     const auto dependencies = graph.empty()
                                   ? std::vector<Dependency>()
                                   : read_graph(workspace, graph, options.reading.encoding, history);
-    require_variation(history);
-    if (history.failure_source == FailureSource::none) {
-        detect_failures(workspace, history);
+    result.recognition = recognise(workspace, history, {.top = 3, .dependencies = dependencies});
+    if (result.recognition.baseline.empty()) {
+        require_variation(history);
     }
-    require_both_kinds_of_row(history, options);
+    require_failure(workspace, history, options);
 
     Series series = history.series();
     series.dependencies = dependencies;

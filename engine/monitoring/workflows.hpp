@@ -1,7 +1,7 @@
 // The three questions about monitoring data: which states, when before, and why.
 #pragma once
 
-#include "engine/monitoring/history.hpp"
+#include "engine/monitoring/recall.hpp"
 
 namespace sanwise::engine {
 
@@ -20,6 +20,19 @@ struct Level {
     double most = missing_number;
     double coverage = 0; // the share of rows with a value
 };
+
+Level level_of(std::span<const float> column, const std::vector<Row>& rows);
+
+template <class Test>
+std::vector<Row> rows_where(std::size_t count, const Test& test) {
+    std::vector<Row> rows;
+    for (Row row = 0; row < count; ++row) {
+        if (test(row)) {
+            rows.push_back(row);
+        }
+    }
+    return rows;
+}
 
 struct MetricChange {
     std::size_t metric = 0;
@@ -76,10 +89,16 @@ struct Diagnosis {
     std::string method;
     std::vector<RankedMetric> metrics; // the likeliest cause first
     std::vector<RankedComponent> components;
+    Recognition recognition;
 };
 
 Diagnosis diagnose(const Workspace& workspace, const HistoryOptions& options, const Method& method,
                    const std::string& affected, const std::filesystem::path& graph);
+
+void detect_failures(const Workspace& workspace, History& history);
+
+/// Detects the failure if none is marked. An Error unless there are failed and healthy rows.
+void require_failure(const Workspace& workspace, History& history, const HistoryOptions& options);
 
 std::vector<Stretch> failed_stretches(const History& history);
 

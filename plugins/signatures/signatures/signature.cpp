@@ -3,6 +3,8 @@
 #include "common/episodes/change_points.hpp"
 #include "common/numerics/examples.hpp"
 
+#include <sanwise/signature.hpp>
+
 #include <array>
 
 namespace sanwise::numerics {
@@ -74,6 +76,23 @@ std::vector<float> sign_rows(const Host& host, const Series& series) {
     return signatures;
 }
 
+// An incident is the share of its failed rows in which each metric is attributable to failure, less
+// that of its healthy rows.
+std::vector<float> sign_failed_rows(const Host& host, const Series& series) {
+    const auto signatures = sign_rows(host, series);
+    const Matrix cells{{signatures.data(), series.values.rows, series.values.columns}};
+    const auto failed = static_cast<float>(std::ranges::count(series.failed, 1));
+    const float healthy = static_cast<float>(series.failed.size()) - failed;
+    std::vector<float> signature(cells.columns);
+    for (std::size_t metric = 0; metric < cells.columns; ++metric) {
+        for (std::size_t row = 0; row < series.failed.size(); ++row) {
+            signature[metric] +=
+                std::max(0.0F, cells(row, metric)) / (series.failed[row] == 1 ? failed : -healthy);
+        }
+    }
+    return signature;
+}
+
 Series restated(Series series, const std::vector<float>& signatures) {
     series.values.values = signatures.data();
     series.healthy = {};
@@ -98,5 +117,6 @@ Matches retrieve_signatures(const Host& host, const Series& series, std::span<co
 } // namespace sanwise::numerics
 
 SANWISE_PLUGIN(sanwise::Signature<sanwise::numerics::sign_rows>,
+               sanwise::IncidentSignature<sanwise::numerics::sign_failed_rows, 1>,
                sanwise::Clusterer<sanwise::numerics::cluster_signatures>,
                sanwise::Retriever<sanwise::numerics::retrieve_signatures>);

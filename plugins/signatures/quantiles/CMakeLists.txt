@@ -1,0 +1,1 @@
+sanwise_add_plugin(quantiles SOURCES signature.cpp LIBRARIES sanwise_episodes)
