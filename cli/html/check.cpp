@@ -34,7 +34,7 @@ std::string subject_of(const Report& report) {
     }
     std::string subject = report.result.change ? "Comparison with the earlier input" : "Check";
     if (asked.contains("script")) {
-        subject = "Change by " + first_few(asked["script"], 3);
+        subject = "Change in " + first_few(asked["script"], 3);
     } else if (asked.contains("fail")) {
         subject = "Loss of " + first_few(asked["fail"], 3);
     }
@@ -44,17 +44,28 @@ std::string subject_of(const Report& report) {
     return sizes.empty() ? subject : fmt::format("{} · {}", subject, join(sizes));
 }
 
-// The first finding of each of the first rules with the worst severity.
+// A few of the most severe findings, from as many rules as have one.
 Markup worst_findings(const Report& report) {
     const auto& findings = report.result.verdicts.findings;
+    if (findings.empty() || findings[0].severity == Severity::note) {
+        return {};
+    }
+    const auto severity = findings[0].severity;
+    const auto count = report.count(severity);
+    std::map<const rules::Rule*, std::size_t> met;
+    std::set<std::pair<std::size_t, Mark>> by_turn;
+    for (Mark mark = 0; mark < count; ++mark) {
+        by_turn.emplace(met[findings[mark].rule]++, mark);
+    }
     Markup markup;
-    std::set<const rules::Rule*> seen;
-    for (Mark mark = 0; mark < findings.size() && seen.size() < reasons_shown; ++mark) {
-        const rules::Finding& finding = findings[mark];
-        if (finding.severity == findings[0].severity && finding.severity != Severity::note &&
-            seen.insert(finding.rule).second) {
-            markup.add(R"(<p><a href="{}">{}</a></p>)", link_to(mark), statement_of(finding));
-        }
+    auto next = by_turn.begin();
+    for (std::size_t i = 0; i < std::min(count, reasons_shown); ++i, ++next) {
+        markup.add(R"(<p><a href="{}">{}</a></p>)", link_to(next->second),
+                   statement_of(findings[next->second]));
+    }
+    if (count > reasons_shown) {
+        markup.add(R"(<p class="soft"><a href="#findings">and {} more</a></p>)",
+                   count - reasons_shown);
     }
     return markup;
 }
@@ -73,9 +84,9 @@ std::vector<Figure> figures_of(const Report& report) {
             name_of(severity));
     }
     if (result.change) {
-        for (const std::string kind : {"path", "pair"}) {
-            add(count_changes(report, kind, "lost"), kind, " lost", "");
-            add(count_changes(report, kind, "gained"), kind, " gained", "");
+        for (const ChangeKind& kind : {changed_paths, changed_pairs}) {
+            add(changes(report, kind, "lost").size(), kind.name, " lost", "");
+            add(changes(report, kind, "gained").size(), kind.name, " gained", "");
         }
         add(result.change->unchanged, "finding", " as before", "");
     } else {
@@ -165,7 +176,20 @@ Markup list_input(const Report& report) {
     };
     add("Not read", input.unread());
     add("Assumed", input.assumptions());
-    add("Read", input.understood());
+    std::map<std::string_view, std::vector<std::string_view>> read;
+    for (const engine::Remark& remark : input.understood()) {
+        if (!includes(read[remark.file], remark.text)) {
+            read[remark.file].push_back(remark.text);
+        }
+    }
+    Texts contents;
+    contents.reserve(read.size());
+    std::vector<engine::Remark> files;
+    files.reserve(read.size());
+    for (const auto& [file, parts] : read) {
+        files.push_back({file, 0, contents.emplace_back(join(parts))});
+    }
+    add("Read", files);
     return markup;
 }
 

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t hosts_shown = 20;
 constexpr std::size_t commands_shown = 40;
+constexpr std::size_t most_ends = 10'000; // an open default zone can have millions
 constexpr std::size_t most_pips = 16;
 
 // A dot for each path: kept, and then lost or gained.
@@ -48,7 +49,26 @@ Markup outcome_of(const Access& access) {
     return access.expected ? markup += badge("plain", "expected") : markup;
 }
 
-Markup list_hosts(const Snapshot& snapshot) {
+Markup list_ends(const Report& report, const ChangeKind& kind, std::string_view way) {
+    const auto all = changes(report, kind, way);
+    const auto listed = std::min(all.size(), most_ends);
+    Markup items;
+    for (std::size_t i = 0; i < listed; ++i) {
+        items.add(R"(<li class="{}"><code>{} – {}</code> <span class="soft">{}</span></li>)",
+                  item_class(i), all[i][1], all[i][2], all[i][0]);
+    }
+    return all.empty()
+               ? items
+               : Markup(
+                     R"(<details class="list card"><summary><h3>{} {}</h3> <span class="aside">by WWPN{}</span></summary><ul class="rows">{}</ul></details>)",
+                     counted(all.size(), kind.name), way,
+                     listed < all.size() ? fmt::format("; the first {}, and JSON has all", listed)
+                                         : "",
+                     items);
+}
+
+Markup list_hosts(const Report& report) {
+    const Snapshot& snapshot = report.result.input.snapshot;
     Markup rows;
     std::size_t index = 0;
     for (const Access& access : accesses(snapshot)) {
@@ -61,6 +81,9 @@ Markup list_hosts(const Snapshot& snapshot) {
         Markup(
             R"(<th>Host</th><th>Array</th><th class="number">Before</th><th class="number">After</th><th colspan="2">Paths</th>)"),
         rows);
+    for (const ChangeKind& kind : {changed_paths, changed_pairs}) {
+        markup.add("{}{}", list_ends(report, kind, "lost"), list_ends(report, kind, "gained"));
+    }
     if (const auto pairs = bullets(unexplained_pairs(snapshot)); !pairs.empty()) {
         markup.add("<h3>Lost pairs that are not known to be logged in</h3>{}", pairs);
     }
@@ -74,7 +97,8 @@ void add_steps(const Snapshot& snapshot, Effects& effects) {
     const Rows steps(snapshot, "change_step");
     const Rows pairs(snapshot, "change_pair");
     const Rows fabrics(snapshot, "fabric");
-    std::map<std::pair<Row, std::string_view>, Texts> changed;
+    // By step and way, how many pairs each description stands for.
+    std::map<std::pair<Row, std::string_view>, std::map<std::string, std::size_t>> changed;
     for (Row row = 0; row < pairs.size(); ++row) {
         static const std::map<std::string_view, std::string_view> causes{
             {"staged", " (saved earlier)"},
@@ -82,17 +106,25 @@ void add_steps(const Snapshot& snapshot, Effects& effects) {
             {"shared-alias", " (by a shared alias)"},
             {"default-zone", " (by the default zone)"}};
         const auto cause = causes.find(pairs.text("cause", row));
-        changed[{pairs.cell("step", row), pairs.text("change", row)}].push_back(fmt::format(
-            "{}{}{}", pairs.text("ends", row), cause == causes.end() ? "" : cause->second,
-            pairs.cell("lasting", row) == no ? " (until a later command)" : ""));
+        ++changed[{pairs.cell("step", row), pairs.text("change", row)}][fmt::format(
+            "{}{}{}{}", pairs.text("ends", row), cause == causes.end() ? "" : cause->second,
+            pairs.cell("live", row) == no ? " (not logged in)" : "",
+            pairs.cell("lasting", row) == no ? " (until a later command)" : "")];
     }
     for (Row step = 0; step < steps.size(); ++step) {
         Markup& effect = effects[steps.place(step)];
-        effect.add("<p>Changes what {} enforces.</p> ", fabrics.id(steps.cell("fabric", step)));
+        effect.add("<p>changes what {} enforces</p> ", fabrics.id(steps.cell("fabric", step)));
         for (const auto& [way, tone, verb] :
              {std::array{"lost", "error", "loses "}, {"gained", "good", "gains "}}) {
-            if (const Texts& ends = changed[{step, way}]; !ends.empty()) {
-                effect.add("<div>{}{}</div> ", badge(tone, verb + counted(ends.size(), "pair")),
+            Texts ends;
+            std::size_t total = 0;
+            for (const auto& [description, count] : changed[{step, way}]) {
+                ends.push_back(count == 1 ? description
+                                          : fmt::format("{} × {}", description, count));
+                total += count;
+            }
+            if (total > 0) {
+                effect.add("<div>{}{}</div> ", badge(tone, verb + counted(total, "pair")),
                            names(ends, 3));
             }
         }
@@ -129,11 +161,11 @@ Markup describe_outcome(std::string_view outcome, bool has_effects) {
         return badge(outcome == "refused" ? "error" : "unknown", outcome);
     }
     static const std::map<std::string_view, std::string_view> words{
-        {"edit", "Edits the zone database."},
-        {"accepted", "Accepted."},
-        {"passed", "Changes no zoning."},
-        {"declined", "Answered with no."},
-        {"repeat", "Changes nothing."}};
+        {"edit", "edits the zone database"},
+        {"accepted", "accepted"},
+        {"passed", "changes no zoning"},
+        {"declined", "answered with no"},
+        {"repeat", "changes nothing"}};
     return outcome == "accepted" && has_effects
                ? Markup()
                : Markup(R"(<p class="soft">{}</p> )", words.at(outcome));
@@ -185,8 +217,9 @@ Markup list_fixed(const Report& report) {
 } // namespace
 
 void add_effects(Page& page, const Report& report) {
-    page.add("Hosts", list_hosts(report.result.input.snapshot),
-             "Every host whose paths change, with the greatest losses first.");
+    page.add("Hosts", list_hosts(report),
+             "Every host whose paths change, with the greatest losses first. A path joins "
+             "logged-in ports; a pair is any two that zoning permits.");
     page.add("Script", list_scripts(report));
     page.add("Fixed", list_fixed(report));
 }

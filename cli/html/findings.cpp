@@ -132,8 +132,8 @@ Markup list_unchecked(const Report& report) {
     for (const auto& gap : gaps) {
         items.add(
             R"(<li class="item"><p><b>{}</b> <code class="soft">{}</code></p><dl>{}{}</dl></li>)",
-            gap.rule->title, gap.rule->id.text, term("Because", prose(explain_unchecked(gap))),
-            term("Such as", names(gap.entities, 10)));
+            gap.rule->title, gap.rule->id.text, term("Because", prose(gap.reason)),
+            term("Such as", names(gap.entities, 3)));
     }
     if (!gaps.empty()) {
         markup.add(

@@ -10,7 +10,8 @@ namespace {
 Markup headline_of(const Headline& headline) {
     Markup figures;
     for (const auto& [value, label, tone] : headline.figures) {
-        figures.add(R"(<li class="{}"><b>{}</b> {}</li>)", value == "0" ? "" : tone, value, label);
+        figures.add(R"(<li class="{}"><b>{}</b> {}</li>)", value == "0" ? "plain" : tone, value,
+                    label);
     }
     return Markup(R"(<header class="headline {}"><p class="subject">{}</p><h1>{}</h1>{})"
                   R"(<ul class="figures">{}</ul></header>)",
@@ -46,7 +47,7 @@ std::string Page::finish() const {
     const Markup top(R"(</head><body>
 <nav aria-label="Report"><div><b>Sanwise</b><span class="links">{}</span>
 <input id="search" class="control" type="search" placeholder="Search  /" aria-label="Search the report" aria-keyshortcuts="/">
-<button id="theme" class="control" type="button" aria-pressed="false">Dark</button></div></nav>
+<button id="theme" class="control" type="button">Dark</button></div></nav>
 <main>{}<p id="status" role="status"></p>)",
                      links_, headline_of(headline_));
     return fmt::format("{}<style>{}</style>\n<script>{}</script>\n{}{}\n</main><footer>Sanwise "

@@ -8,6 +8,7 @@ const root = document.documentElement;
 root.classList.add("js");
 
 const matchesShown = 25;
+const printedWhole = 60;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 // Cells have no space between them in `textContent`.
@@ -120,6 +121,20 @@ function setUpLists() {
       searched();
     }
   });
+  // Paper cannot be unfolded, so it gets every list open, and the short ones whole.
+  let onScreen = [];
+  addEventListener("beforeprint", () => {
+    onScreen = lists.map((list) => [list, list.whole, list.element.open]);
+    for (const list of lists) {
+      list.whole ||= list.items.length <= printedWhole;
+      list.element.open = true;
+    }
+    update();
+  });
+  addEventListener("afterprint", () => {
+    for (const [list, whole, open] of onScreen) [list.whole, list.element.open] = [whole, open];
+    update();
+  });
   update();
   reveal(location.hash);
 }
@@ -129,27 +144,15 @@ function setUpTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const apply = (dark) => {
     root.dataset.theme = dark ? "dark" : "light";
-    button.setAttribute("aria-pressed", dark);
+    button.textContent = dark ? "Light" : "Dark";
+    button.setAttribute("aria-label", `${button.textContent} theme`);
   };
   apply(system.matches);
   system.addEventListener("change", () => apply(system.matches));
   button.addEventListener("click", () => apply(root.dataset.theme !== "dark"));
 }
 
-// Paper cannot be unfolded.
-function setUpPrinting() {
-  let folded = [];
-  addEventListener("beforeprint", () => {
-    folded = all("details.list:not([open])");
-    for (const details of folded) details.open = true;
-  });
-  addEventListener("afterprint", () => {
-    for (const details of folded) details.open = false;
-  });
-}
-
 document.addEventListener("DOMContentLoaded", () => {
   setUpTheme();
   setUpLists();
-  setUpPrinting();
 });

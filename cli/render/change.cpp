@@ -13,26 +13,6 @@ namespace {
 
 constexpr std::size_t lines_listed = 12;
 
-using Ends = std::array<std::string_view, 3>; // the fabric and two ports
-
-// The rows of `change_path` or `change_pair` that last.
-std::vector<Ends> changes(const Snapshot& snapshot, std::string_view name, std::string_view change,
-                          std::string_view first, std::string_view second) {
-    std::vector<Ends> found;
-    const Table* table = snapshot.find(name);
-    const Table* fabrics = snapshot.find("fabric");
-    for (Row row = 0; table != nullptr && row < table->size(); ++row) {
-        if (snapshot.text(*table, "change", row) == change && table->cell("lasting", row) != no) {
-            found.push_back(
-                {fabrics == nullptr ? ""
-                                    : snapshot.text(*fabrics, "id", table->cell("fabric", row)),
-                 snapshot.text(*table, first, row), snapshot.text(*table, second, row)});
-        }
-    }
-    std::sort(found.begin(), found.end());
-    return found;
-}
-
 std::string describe(const Access& access) {
     auto text = fmt::format("{} to {}: {} -> {}", access.host, access.storage, access.before,
                             counted(access.after, access.unit));
@@ -100,8 +80,21 @@ std::vector<std::string> unexplained_pairs(const Snapshot& snapshot) {
     return lines;
 }
 
-std::size_t count_changes(const Report& report, const std::string& kind, std::string_view way) {
-    return changes(report.result.input.snapshot, "change_" + kind, way, "", "").size();
+std::vector<Ends> changes(const Report& report, const ChangeKind& kind, std::string_view way) {
+    const Snapshot& snapshot = report.result.input.snapshot;
+    std::vector<Ends> found;
+    const Table* table = snapshot.find(fmt::format("change_{}", kind.name));
+    const Table* fabrics = snapshot.find("fabric");
+    for (Row row = 0; table != nullptr && row < table->size(); ++row) {
+        if (snapshot.text(*table, "change", row) == way && table->cell("lasting", row) != no) {
+            found.push_back(
+                {fabrics == nullptr ? ""
+                                    : snapshot.text(*fabrics, "id", table->cell("fabric", row)),
+                 snapshot.text(*table, kind.first, row), snapshot.text(*table, kind.second, row)});
+        }
+    }
+    std::sort(found.begin(), found.end());
+    return found;
 }
 
 std::string describe(const engine::Doubt& doubt) {
@@ -147,31 +140,30 @@ std::string render_verdict(const Report& report) {
         doubts.push_back(describe(doubt));
     }
     return paragraph("Cannot be told", doubts, report.show_all) +
-           fmt::format(
-               "Paths: {} lost, {} gained. Pairs: {} lost, {} gained. Findings: {}, {}, "
-               "{}; {} as before.\nVerdict: {}\n",
-               count_changes(report, "path", "lost"), count_changes(report, "path", "gained"),
-               count_changes(report, "pair", "lost"), count_changes(report, "pair", "gained"),
-               counted(report.count(rules::Severity::error), "error"),
-               counted(report.count(rules::Severity::warning), "warning"),
-               counted(report.count(rules::Severity::note), "note"), change.unchanged,
-               name_of(change.verdict));
+           fmt::format("Paths: {} lost, {} gained. Pairs: {} lost, {} gained. Findings: {}, {}, "
+                       "{}; {} as before.\nVerdict: {}\n",
+                       changes(report, changed_paths, "lost").size(),
+                       changes(report, changed_paths, "gained").size(),
+                       changes(report, changed_pairs, "lost").size(),
+                       changes(report, changed_pairs, "gained").size(),
+                       counted(report.count(rules::Severity::error), "error"),
+                       counted(report.count(rules::Severity::warning), "warning"),
+                       counted(report.count(rules::Severity::note), "note"), change.unchanged,
+                       name_of(change.verdict));
 }
 
 void write_change(JsonWriter& json, const Report& report) {
     const engine::Comparison& change = *report.result.change;
     const Snapshot& snapshot = report.result.input.snapshot;
     json.field("verdict", name_of(change.verdict));
-    for (const std::array<std::string, 3>& list :
-         {std::array<std::string, 3>{"path", "initiator", "target"}, {"pair", "a", "b"}}) {
+    for (const ChangeKind& kind : {changed_paths, changed_pairs}) {
         for (const auto* way : {"lost", "gained"}) {
-            json.key(fmt::format("{}s_{}", list[0], way))
-                .records(changes(snapshot, "change_" + list[0], way, list[1], list[2]),
-                         [&](const Ends& ends) {
-                             json.field("fabric", ends[0])
-                                 .field(list[1], ends[1])
-                                 .field(list[2], ends[2]);
-                         });
+            json.key(fmt::format("{}s_{}", kind.name, way))
+                .records(changes(report, kind, way), [&](const Ends& ends) {
+                    json.field("fabric", ends[0])
+                        .field(kind.first, ends[1])
+                        .field(kind.second, ends[2]);
+                });
         }
     }
     json.key("access").records(accesses(snapshot), [&](const Access& access) {

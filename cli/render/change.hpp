@@ -22,7 +22,19 @@ std::vector<Access> accesses(const Snapshot& snapshot);
 /// Lost pairs by WWPN, where the hosts' paths do not say it all.
 std::vector<std::string> unexplained_pairs(const Snapshot& snapshot);
 
-/// How many of a `kind`, "path" or "pair", end up "lost" or "gained".
-std::size_t count_changes(const Report& report, const std::string& kind, std::string_view way);
+/// Paths or pairs, with the columns of their ends.
+struct ChangeKind {
+    std::string_view name;
+    std::string_view first;
+    std::string_view second;
+};
+
+inline constexpr ChangeKind changed_paths{"path", "initiator", "target"};
+inline constexpr ChangeKind changed_pairs{"pair", "a", "b"};
+
+using Ends = std::array<std::string_view, 3>; // the fabric and two ports
+
+/// Those that end up "lost" or "gained", sorted.
+std::vector<Ends> changes(const Report& report, const ChangeKind& kind, std::string_view way);
 
 } // namespace sanwise::cli

@@ -131,10 +131,10 @@ TEST_F(Pages, AChangeShowsItsVerdictItsHostsAndEachCommand) {
                 ElementsAre("esx03 flash1 4 3 ●●●○ loses 1 live path"));
     EXPECT_THAT(browser.seen("#script tbody tr"),
                 ElementsAre(StartsWith("2 zonecreate"),
-                            R"(3 cfgadd "prod_a", "esx02_flash1" Edits the zone database.)",
+                            R"(3 cfgadd "prod_a", "esx02_flash1" edits the zone database)",
                             StartsWith("4 zoneremove"),
-                            HasSubstr("loses 2 pairs esx03 to flash1 (saved earlier), esx01 to "
-                                      "esx02 error: change-activates-staged-edits")));
+                            HasSubstr("loses 2 pairs esx01 to esx02, esx03 to flash1 (saved "
+                                      "earlier) error: change-activates-staged-edits")));
 
     open("check site --change fix.txt", 0);
     EXPECT_THAT(browser.seen("h1"), ElementsAre("Safe, with 1 warning"));
