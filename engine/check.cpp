@@ -44,11 +44,19 @@ rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rul
         std::ranges::move(rules::compile(rules, snapshot.schema, stage, run_parallel),
                           std::back_inserter(compiled));
     }
+    std::optional<std::set<std::string>> all_read;
     const auto wanted = [&](std::string_view table) {
-        return (in_comparison && table == "path") ||
-               std::any_of(compiled.begin(), compiled.end(), [&](const rules::CompiledRule& rule) {
-                   return rule.reads.contains(std::string(table));
-               });
+        const std::string name(table);
+        const auto tests = [&](const rules::CompiledRule& rule) {
+            return rule.tests.contains(name);
+        };
+        if ((in_comparison && name == "path") || std::ranges::any_of(compiled, tests)) {
+            return true;
+        }
+        if (!all_read) {
+            all_read = rules::tables_read(compiled);
+        }
+        return all_read->contains(name);
     };
     workspace.kernel().derive(snapshot, wanted, earlier);
     return rules::validate(compiled, snapshot, run_parallel);

@@ -4,6 +4,7 @@
 #include "kernel/threads.hpp"
 #include "rules/compiled_rule.hpp"
 #include "rules/profiles.hpp"
+#include "rules/without_examples.hpp"
 #include "support/files.hpp"
 #include "support/suggest.hpp"
 
@@ -77,7 +78,11 @@ rules::Pack read_packs(const Paths& paths, const std::string& origin, rules::Exa
     const Paths files(found.begin(), found.end());
     std::vector<rules::Pack> packs(files.size());
     run_parallel(files.size(), [&](std::size_t i) {
-        packs[i] = rules::read_pack(files[i].string(), read_text(files[i]), examples);
+        auto text = read_text(files[i]);
+        if (origin == "shipped" && examples == rules::Examples::skip) {
+            text = rules::without_examples(text);
+        }
+        packs[i] = rules::read_pack(files[i].string(), std::move(text), examples);
     });
     for (auto& pack : packs) {
         for (auto& rule : pack.rules) {

@@ -68,31 +68,20 @@ std::optional<Plan> bind_affects(const Rule& rule, const TableSpec& table, const
 
 CompiledRule compile_for(const Rule& rule, const TableSpec& table, const Schema& schema) {
     Binder binder(schema, table, rule.environment);
-    CompiledRule compiled{&rule, &table, rule.severity, binder.bind_as(*rule.when, Type::boolean)};
+    CompiledRule compiled{&rule, &rule, &schema, &table, binder.bind_as(*rule.when, Type::boolean)};
     if (rule.applies) {
         compiled.applies = binder.bind_as(*rule.applies, Type::boolean);
     }
-    for (const auto& [severity, test] : rule.severity_when) {
-        compiled.severity_when.emplace_back(severity, binder.bind_as(*test, Type::boolean));
+    compiled.tests = binder.tables();
+    // A mistake in the wording must not wait for the day when the rule fires. Shipped rules have
+    // examples that would show it.
+    if (rule.origin != "shipped") {
+        wording_of(compiled);
     }
-    for (const auto& entity : rule.entity) {
-        compiled.entity.push_back(bind_row(binder, *entity));
-    }
-    if (rule.source) {
-        compiled.source.push_back(bind_row(binder, *rule.source));
-    }
-    compiled.affects = bind_affects(rule, table, schema, binder);
-    for (const auto& cause : rule.cause) {
-        compiled.cause.push_back(bind_row(binder, *cause));
-    }
-    compiled.message = bind_all(binder, rule.message);
-    compiled.fix = bind_all(binder, rule.fix);
-    compiled.cause_message = bind_all(binder, rule.cause_message);
-    compiled.reads = binder.tables();
     for (const Rule& variant : rule.variants) {
         CompiledRule& added = compiled.variants.emplace_back(compile_for(variant, table, schema));
         added.rule = &rule;
-        compiled.reads.insert(added.reads.begin(), added.reads.end());
+        compiled.tests.insert(added.tests.begin(), added.tests.end());
     }
     return compiled;
 }
@@ -106,11 +95,46 @@ CompiledRule compile_if_it_fits(const Rule& rule, const TableSpec& table, const 
         if (rule.origin != "learned") {
             throw;
         }
-        return {&rule, &table, rule.severity, {Operation::unknown, {Type::boolean}}};
+        return {.rule = &rule, .table = &table, .when = {Operation::unknown, {Type::boolean}}};
     }
 }
 
 } // namespace
+
+Wording wording_of(const CompiledRule& compiled) {
+    const Rule& rule = *compiled.settings;
+    Binder binder(*compiled.schema, *compiled.table, rule.environment);
+    Wording wording;
+    for (const auto& [severity, test] : rule.severity_when) {
+        wording.severity_when.emplace_back(severity, binder.bind_as(*test, Type::boolean));
+    }
+    for (const auto& entity : rule.entity) {
+        wording.entity.push_back(bind_row(binder, *entity));
+    }
+    if (rule.source) {
+        wording.source.push_back(bind_row(binder, *rule.source));
+    }
+    wording.affects = bind_affects(rule, *compiled.table, *compiled.schema, binder);
+    for (const auto& cause : rule.cause) {
+        wording.cause.push_back(bind_row(binder, *cause));
+    }
+    wording.message = bind_all(binder, rule.message);
+    wording.fix = bind_all(binder, rule.fix);
+    wording.cause_message = bind_all(binder, rule.cause_message);
+    wording.reads = binder.tables();
+    return wording;
+}
+
+std::set<std::string> tables_read(const std::vector<CompiledRule>& rules) {
+    std::set<std::string> names;
+    for (const CompiledRule& compiled : rules) {
+        names.insert(compiled.tests.begin(), compiled.tests.end());
+        if (compiled.settings != nullptr) {
+            names.merge(wording_of(compiled).reads);
+        }
+    }
+    return names;
+}
 
 std::string_view stage_of(const Rule& rule, const Schema& schema) {
     const TableSpec* table = rule.tables.empty() ? nullptr : schema.find(rule.tables[0].text);
@@ -130,7 +154,7 @@ std::vector<CompiledRule> compile(const std::vector<Rule>& rules, Schema& schema
         for (const auto& name : rule.tables) {
             if (const TableSpec& table = table_named(schema, name, name.text);
                 table.stage == stage) {
-                compiled.push_back({&rule, &table});
+                compiled.push_back({.rule = &rule, .table = &table});
             }
         }
     }

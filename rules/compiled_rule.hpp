@@ -9,9 +9,18 @@ namespace sanwise::rules {
 /// It points into its rule and its schema.
 struct CompiledRule {
     const Rule* rule = nullptr;
+    const Rule* settings = nullptr; // the rule itself, or as a profile has it
+    const Schema* schema = nullptr;
     const TableSpec* table = nullptr;
-    Severity severity = Severity::warning;
     Plan when;
+    std::set<std::string> tests; // the names of the tables that its conditions read
+
+    std::vector<CompiledRule> variants; // one for each profile
+    Plan applies;                       // of a variant
+};
+
+/// What a rule says of a row. Most rules never fire, so this is planned only when one does.
+struct Wording {
     std::vector<std::pair<Severity, Plan>> severity_when;
     std::vector<Plan> entity;
     std::vector<Plan> source;
@@ -21,10 +30,12 @@ struct CompiledRule {
     std::vector<Plan> cause;
     std::vector<Plan> cause_message;
     std::set<std::string> reads; // table names
-
-    std::vector<CompiledRule> variants; // one for each profile
-    Plan applies;                       // of a variant
 };
+
+Wording wording_of(const CompiledRule& compiled);
+
+/// The names of all tables that the rules read, for their conditions or their wording.
+std::set<std::string> tables_read(const std::vector<CompiledRule>& rules);
 
 /// Adds the tables that the rules declare to the schema, then compiles each rule for each table
 /// that it is about. The first mistake is an Error at its line and column.

@@ -13,11 +13,12 @@ constexpr std::size_t items_in_message = 8;
 class FindingWriter {
 public:
     FindingWriter(const CompiledRule& compiled, Joins& joins)
-        : compiled_(compiled), joins_(joins), snapshot_(joins.snapshot()) {}
+        : compiled_(compiled), wording_(wording_of(compiled)), joins_(joins),
+          snapshot_(joins.snapshot()) {}
 
     std::vector<Finding> write(const Frame& frame) {
-        std::vector<Finding> findings(frame.size, {compiled_.rule, compiled_.severity});
-        const auto& tests = compiled_.severity_when;
+        std::vector<Finding> findings(frame.size, {compiled_.rule, compiled_.settings->severity});
+        const auto& tests = wording_.severity_when;
         // The mildest test that holds wins, so that a doubt always lowers a finding.
         for (const auto& [severity, test] : tests) {
             const auto holds = query(test).values(frame).cells;
@@ -25,17 +26,17 @@ public:
                 findings[i].severity = holds[i] == yes ? severity : findings[i].severity;
             }
         }
-        const auto entities = rows_or_own(compiled_.entity, frame);
-        const auto sources = rows_or_own(compiled_.source, frame);
+        const auto entities = rows_or_own(wording_.entity, frame);
+        const auto sources = rows_or_own(wording_.source, frame);
         for (std::size_t i = 0; i < frame.size; ++i) {
             locate(findings[i], entities[i], sources[i]);
         }
-        render(compiled_.message, frame, findings, &Finding::message);
-        render(compiled_.fix, frame, findings, &Finding::fix);
-        if (compiled_.affects) {
-            list_affected(*compiled_.affects, frame, findings);
+        render(wording_.message, frame, findings, &Finding::message);
+        render(wording_.fix, frame, findings, &Finding::fix);
+        if (wording_.affects) {
+            list_affected(*wording_.affects, frame, findings);
         }
-        if (!compiled_.cause.empty()) {
+        if (!wording_.cause.empty()) {
             add_causes(frame, findings);
         }
         return findings;
@@ -58,7 +59,7 @@ private:
     }
 
     void add_causes(const Frame& frame, std::vector<Finding>& findings) {
-        const auto rows = rows_or_own(compiled_.cause, frame);
+        const auto rows = rows_or_own(wording_.cause, frame);
         std::vector<Cell> blamed;
         for (Cell i = 0; i < frame.size; ++i) {
             if (rows[i].first->name != compiled_.table->name ||
@@ -67,7 +68,7 @@ private:
             }
         }
         std::vector<Finding> causes(blamed.size(), {compiled_.rule});
-        render(compiled_.cause_message, frame.select(blamed), causes, &Finding::message);
+        render(wording_.cause_message, frame.select(blamed), causes, &Finding::message);
         for (std::size_t i = 0; i < blamed.size(); ++i) {
             locate(causes[i], rows[blamed[i]], rows[blamed[i]]);
             findings[blamed[i]].cause = std::make_shared<Finding>(std::move(causes[i]));
@@ -175,6 +176,7 @@ private:
     }
 
     const CompiledRule& compiled_;
+    Wording wording_;
     Joins& joins_;
     const Snapshot& snapshot_;
     std::map<const Plan*, Query> queries_;
@@ -184,6 +186,9 @@ private:
 
 void write_findings(const CompiledRule& compiled, Joins& joins, std::span<const Row> rows,
                     std::vector<Finding>& findings) {
+    if (rows.empty()) {
+        return;
+    }
     FindingWriter writer(compiled, joins);
     findings.reserve(findings.size() + rows.size());
     for_each_batch(*compiled.rule, rows, [&](const Frame& frame) {

@@ -7,6 +7,8 @@
 
 #include <sanwise/text.hpp>
 
+#include <utility>
+
 namespace sanwise::rules {
 namespace {
 
@@ -82,6 +84,7 @@ Verdicts validate(const std::vector<CompiledRule>& rules, Snapshot& snapshot,
                               [](const Verdicts& part) { return part.findings.size(); }));
     for (Verdicts& part : parts) {
         std::ranges::move(part.findings, std::back_inserter(verdicts.findings));
+        part.findings = std::vector<Finding>();
         verdicts.judged += part.judged;
         for (NotChecked& gap : part.not_checked) {
             add_unchecked(std::move(gap), verdicts.not_checked);
@@ -104,12 +107,16 @@ void sort_findings(std::vector<Finding>& findings) {
     std::vector<Finding*> order(findings.size());
     std::iota(order.begin(), order.end(), findings.data());
     std::ranges::stable_sort(order, before);
-    std::vector<Finding> sorted;
-    sorted.reserve(order.size());
-    for (Finding* finding : order) {
-        sorted.push_back(std::move(*finding));
+    // In place, along each cycle of the order: findings are large, and may be many.
+    for (std::size_t start = 0; start < order.size(); ++start) {
+        for (Finding* at = &findings[start]; order[at - findings.data()] != nullptr;) {
+            Finding* next = std::exchange(order[at - findings.data()], nullptr);
+            if (next != &findings[start]) {
+                std::swap(*at, *next);
+            }
+            at = next;
+        }
     }
-    findings = std::move(sorted);
 }
 
 } // namespace sanwise::rules

@@ -30,10 +30,7 @@ constexpr double same_practice_and_form = 0.5;
 std::string declarations(const rules::Rule& rule, std::string_view keys, const Schema& met) {
     Schema schema = met;
     const std::vector alone{rule};
-    std::set<std::string> reads;
-    for (const auto& compiled : rules::compile(alone, schema)) {
-        reads.insert(compiled.reads.begin(), compiled.reads.end());
-    }
+    const auto reads = rules::tables_read(rules::compile(alone, schema));
     const auto key = [](const std::string& name) {
         const bool bare = std::ranges::all_of(
             name, [](char c) { return is_letter(c) || is_digit(c) || c == '_'; });

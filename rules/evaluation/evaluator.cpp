@@ -52,6 +52,7 @@ Values Evaluator::values(const Plan& plan, const Frame& frame) {
     case Operation::choose: return choose(plan, frame);
     case Operation::equal:
     case Operation::less: return compare(plan, frame);
+    case Operation::contains: return contains(plan, frame);
     case Operation::one_of: return one_of(plan, frame);
     case Operation::add:
     case Operation::subtract:

@@ -40,6 +40,7 @@ private:
 
     // scalars.cpp
     Values compare(const Plan& plan, const Frame& frame);
+    Values contains(const Plan& plan, const Frame& frame);
     Values one_of(const Plan& plan, const Frame& frame);
     Values arithmetic(const Plan& plan, const Frame& frame);
     Values text_function(const Plan& plan, const Frame& frame);

@@ -2,35 +2,36 @@
 // incomplete data is open; counts, sums and tests then give only what holds either way.
 #include "rules/evaluation/evaluator.hpp"
 
-#include <bit>
 #include <utility>
 
 namespace sanwise::rules {
 namespace {
 
-// Keeps, in place, the items for which `keep(item, list, next free position)` holds.
+// Keeps, in place, the items for which `keep(lists, item)` holds. Lists are mostly short, and one
+// loop over all items is mispredicted less than a loop for each.
 template <class Keep>
-Lists compact(Lists lists, const Keep& keep) {
-    std::uint32_t kept = 0;
-    const auto move_items = [&](auto* items) {
-        std::uint32_t item = 0;
-        for (std::size_t list = 0; list < lists.size(); ++list) {
-            for (const auto end = lists.offsets[list + 1]; item < end; ++item) {
-                const bool stays = keep(lists, item, list, kept);
-                items[kept] = items[item];
-                lists.doubtful[kept] = lists.doubtful[item];
-                kept += stays ? 1 : 0;
-            }
-            lists.offsets[list + 1] = kept;
-        }
-    };
-    if (lists.items.numeric) {
-        move_items(lists.items.ranges.data());
-    } else {
-        move_items(lists.items.cells.data());
+Lists select(Lists lists, const Keep& keep) {
+    const auto count = static_cast<std::uint32_t>(lists.items.size());
+    std::vector<std::uint32_t> kept_before(count + 1);
+    for (std::uint32_t item = 0; item < count; ++item) {
+        kept_before[item + 1] = kept_before[item] + (keep(lists, item) ? 1 : 0);
     }
-    lists.items.resize(kept);
-    lists.doubtful.resize(kept);
+    if (kept_before[count] == count) {
+        return lists;
+    }
+    const auto move_up = [&](auto& items) {
+        auto* const first = items.data();
+        for (std::uint32_t item = 0; item < items.size(); ++item) {
+            first[kept_before[item]] = first[item];
+        }
+        items.resize(std::min<std::size_t>(items.size(), kept_before[count]));
+    };
+    move_up(lists.items.cells);
+    move_up(lists.items.ranges);
+    move_up(lists.doubtful);
+    for (auto& offset : lists.offsets) {
+        offset = kept_before[offset];
+    }
     return lists;
 }
 
@@ -67,61 +68,45 @@ Lists flatten(const Lists& outer, Lists inner) {
     return result;
 }
 
+// Each value remembers the last position where it was first in a list.
 // An unknown value may equal any other, so it is doubtful unless it is all there is.
-Lists distinct(Lists input) {
-    constexpr std::uint32_t short_list = 8;
+Lists distinct(Lists lists) {
     thread_local std::vector<std::uint32_t> position_of; // by code
-    auto codes = codes_of(input.items);
-    return compact(std::move(input), [&](Lists& all, auto item, auto list, auto next) {
+    const auto codes = codes_of(lists.items);
+    const auto owners = lists.owners();
+    const Cell end = std::transform_reduce(
+        codes.begin(), codes.end(), Cell{0}, [](Cell a, Cell b) { return std::max(a, b); },
+        [](Cell code) { return code + 1; });
+    position_of.resize(std::max<std::size_t>(position_of.size(), end));
+    std::uint32_t* const positions = position_of.data();
+    std::uint8_t* const doubtful = lists.doubtful.data();
+    std::vector<std::uint8_t> is_first(codes.size(), 1);
+    for (std::uint32_t item = 0; item < codes.size(); ++item) {
         const Cell code = codes[item];
-        const auto first = all.offsets[list];
+        const Cell list = owners[item];
         if (code == missing) {
-            const bool alone = next == first && item + 1 == all.offsets[list + 1];
-            all.doubtful[item] |= alone ? 0 : 1;
-            codes[next] = code;
-            return true;
+            doubtful[item] |= lists.offsets[list + 1] - lists.offsets[list] > 1 ? 1 : 0;
+            continue;
         }
-        auto earlier = first;
-        for (const auto end = std::min(next, first + short_list);
-             earlier < end && codes[earlier] != code;) {
-            ++earlier;
-        }
-        if (earlier == first + short_list) {
-            if (code >= position_of.size()) {
-                position_of.resize(std::bit_ceil(std::size_t{code} + 1));
-            }
-            // A position left from an earlier list or call fails one of these tests.
-            earlier = position_of[code];
-            if (earlier < first || earlier >= next || codes[earlier] != code) {
-                earlier = position_of[code] = next;
-            }
-        }
-        if (earlier != next) {
-            all.doubtful[earlier] &= all.doubtful[item];
-            return false;
-        }
-        codes[next] = code;
-        return true;
-    });
+        // A position left from an earlier list or call fails one of these tests.
+        const auto earlier = std::min(positions[code], item);
+        const bool same = ((owners[earlier] ^ list) | (codes[earlier] ^ code)) == 0;
+        const auto first = same ? earlier : item;
+        positions[code] = first;
+        doubtful[first] &= doubtful[item];
+        is_first[item] = first == item ? 1 : 0;
+    }
+    return select(std::move(lists), [&](const Lists&, auto item) { return is_first[item] != 0; });
 }
 
-Range count_items(const Lists& lists, std::size_t list) {
+Range count_items(const Lists& lists, std::size_t list, bool all_sure = false) {
     const auto size = lists.offsets[list + 1] - lists.offsets[list];
     auto sure = size;
-    for (auto item = lists.offsets[list]; item < lists.offsets[list + 1]; ++item) {
+    for (auto item = lists.offsets[list]; !all_sure && item < lists.offsets[list + 1]; ++item) {
         sure -= lists.doubtful[item];
     }
     return {static_cast<double>(sure),
             lists.open[list] != 0 ? Range::infinity : static_cast<double>(size)};
-}
-
-Truth any_true(const Lists& lists, std::size_t list) {
-    Truth result = lists.open[list] != 0 ? missing : no;
-    for (auto item = lists.offsets[list]; item < lists.offsets[list + 1] && result != yes; ++item) {
-        result = either(result,
-                        both(lists.items.cells[item], lists.doubtful[item] != 0 ? missing : yes));
-    }
-    return result;
 }
 
 Range sum_items(const Lists& lists, std::size_t list) {
@@ -175,10 +160,13 @@ Values Evaluator::reduce(const Plan& plan, const Frame& frame) {
         return result;
     }
     const auto input = lists(plan.operands[0], frame);
+    if (plan.operation == Operation::exists) {
+        return input.any([&](auto /*list*/, auto item) { return input.items.cells[item]; });
+    }
+    const bool sure = !input.any_doubtful();
     for (std::size_t i = 0; i < frame.size; ++i) {
         switch (plan.operation) {
-        case Operation::exists: result.cells[i] = any_true(input, i); break;
-        case Operation::count: result.ranges[i] = count_items(input, i); break;
+        case Operation::count: result.ranges[i] = count_items(input, i, sure); break;
         case Operation::sum: result.ranges[i] = sum_items(input, i); break;
         case Operation::minimum: result.ranges[i] = extreme_item(input, i, -1); break;
         case Operation::maximum: result.ranges[i] = extreme_item(input, i, 1); break;
@@ -198,9 +186,8 @@ Lists Evaluator::lists(const Plan& plan, const Frame& frame) {
     case Operation::constants:
     case Operation::all_rows: return whole_list(plan, frame);
     case Operation::singleton:
-        return compact(
-            Lists::one_each(values(plan.operands[0], frame)),
-            [](const Lists& all, auto item, auto, auto) { return all.items.known(item); });
+        return select(Lists::one_each(values(plan.operands[0], frame)),
+                      [](const Lists& all, auto item) { return all.items.known(item); });
     case Operation::per_row: return lists_per_row(plan, frame);
     case Operation::follow: return follow(plan, frame);
     case Operation::map:
@@ -214,7 +201,7 @@ Lists Evaluator::lists(const Plan& plan, const Frame& frame) {
         auto input = lists(plan.operands[0], frame);
         blame_ = kept;
         std::fill(input.open.begin(), input.open.end(), 0);
-        return compact(std::move(input), [](const Lists& all, auto item, auto, auto) {
+        return select(std::move(input), [](const Lists& all, auto item) {
             return all.doubtful[item] == 0 && all.items.known(item);
         });
     }
@@ -298,25 +285,34 @@ Lists Evaluator::follow(const Plan& plan, const Frame& frame) {
     const auto& table_name = plan.operands[0].type.table->name;
     const Column* column = joins_->column(table_name, plan.text);
     const bool partial = column == nullptr || joins_->has_gap(table_name, plan.text);
-    return compact(lists(plan.operands[0], frame), [&](Lists& all, auto item, auto list, auto) {
-        Cell& cell = all.items.cells[item];
-        const Row row = cell;
-        cell = column == nullptr || row == missing ? missing : column->cells[row];
-        if (cell == missing && (partial || row == missing) && all.open[list] == 0) {
-            all.open[list] = 1;
-            blame(table_name, plan.text);
+    auto result = lists(plan.operands[0], frame);
+    auto& cells = result.items.cells;
+    const auto open_where_missing = [&] {
+        for (std::size_t list = 0; list < result.size(); ++list) {
+            const auto last = cells.begin() + result.offsets[list + 1];
+            if (result.open[list] == 0 &&
+                std::find(cells.begin() + result.offsets[list], last, missing) != last) {
+                result.open[list] = 1;
+                blame(table_name, plan.text);
+            }
         }
-        return cell != missing;
-    });
+    };
+    if (!partial && std::ranges::count(cells, missing) > 0) {
+        open_where_missing();
+    }
+    for (Cell& cell : cells) {
+        cell = column == nullptr || cell == missing ? missing : column->cells[cell];
+    }
+    if (partial) {
+        open_where_missing();
+    }
+    return select(std::move(result),
+                  [](const Lists& all, auto item) { return all.items.cells[item] != missing; });
 }
 
 Lists Evaluator::each_element(const Plan& plan, const Frame& frame) {
     auto input = lists(plan.operands[0], frame);
-    std::vector<Cell> owners(input.items.size());
-    for (Cell list = 0; list < input.size(); ++list) {
-        std::fill(owners.begin() + input.offsets[list], owners.begin() + input.offsets[list + 1],
-                  list);
-    }
+    const auto owners = input.owners();
     const Frame elements{owners.size(), plan.slot, &input.items, &frame, owners};
     if (plan.operation == Operation::flat_map) {
         return flatten(input, lists(plan.operands[1], elements));
@@ -326,10 +322,11 @@ Lists Evaluator::each_element(const Plan& plan, const Frame& frame) {
         input.items = std::move(results);
         return input;
     }
-    return compact(std::move(input), [&](Lists& all, auto item, auto, auto) {
-        all.doubtful[item] |= results.cells[item] == missing ? 1 : 0;
-        return results.cells[item] != no;
-    });
+    for (std::size_t item = 0; item < owners.size(); ++item) {
+        input.doubtful[item] |= results.cells[item] == missing ? 1 : 0;
+    }
+    return select(std::move(input),
+                  [&](const Lists&, auto item) { return results.cells[item] != no; });
 }
 
 } // namespace sanwise::rules

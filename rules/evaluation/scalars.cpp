@@ -26,6 +26,10 @@ Truth compare_ranges(Operation operation, Range a, Range b) {
     return a.exact() && b.exact() ? yes : missing;
 }
 
+constexpr auto same = [](Cell a, Cell b) {
+    return std::max(a, b) == missing ? missing : truth(a == b);
+};
+
 Truth compare_levels(Operation operation, std::string_view left, std::string_view right) {
     const auto order = compare_versions(left, right);
     if (order == std::partial_ordering::unordered) {
@@ -76,8 +80,7 @@ std::vector<Truth> compare_all(Operation operation, Type::Kind kind, const Texts
                                    [&] { return compare_levels(operation, texts[a], texts[b]); });
         });
     } else {
-        each(left.cells, right.cells,
-             [](Cell a, Cell b) { return std::max(a, b) == missing ? missing : truth(a == b); });
+        each(left.cells, right.cells, same);
     }
     return result;
 }
@@ -121,6 +124,26 @@ Values Evaluator::compare(const Plan& plan, const Frame& frame) {
                                values(plan.operands[0], frame),
                                right.operation == Operation::constant ? constant(right, 1)
                                                                       : values(right, frame))};
+}
+
+Values Evaluator::contains(const Plan& plan, const Frame& frame) {
+    const auto given = lists(plan.operands[0], frame);
+    // As for any other test of a list's items, an empty list asks nothing of the rest.
+    std::vector<Cell> filled;
+    for (Cell list = 0; blame_ != nullptr && list < frame.size; ++list) {
+        filled.insert(filled.end(), given.offsets[list] < given.offsets[list + 1] ? 1 : 0, list);
+    }
+    values(plan.operands[1], frame.select(filled));
+    const auto sought = without_blame(plan.operands[1], frame);
+
+    const auto kind = plan.operands[1].type.kind;
+    if (kind == Type::number || kind == Type::version) {
+        const auto equal = compare_all(Operation::equal, kind, joins_->texts(), given.items,
+                                       sought.gather(given.owners()));
+        return given.any([&](auto /*list*/, auto item) { return equal[item]; });
+    }
+    return given.any(
+        [&](auto list, auto item) { return same(given.items.cells[item], sought.cells[list]); });
 }
 
 Values Evaluator::one_of(const Plan& plan, const Frame& frame) {

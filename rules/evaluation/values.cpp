@@ -32,6 +32,17 @@ void Values::append(const Values& more) {
     extend(ranges, more.ranges);
 }
 
+// Marks where lists start and sums the marks, since a loop for each short list is mispredicted.
+std::vector<Cell> Lists::owners() const {
+    std::vector<Cell> result(items.size() + 1);
+    for (std::size_t list = 1; list < size(); ++list) {
+        ++result[offsets[list]];
+    }
+    result.pop_back();
+    std::partial_sum(result.begin(), result.end(), result.begin());
+    return result;
+}
+
 Lists Lists::gather(std::span<const Cell> positions) const {
     Lists result{.offsets = std::vector<std::uint32_t>(positions.size() + 1),
                  .open = items_at<std::uint8_t>(open, positions, 1)};
@@ -54,11 +65,14 @@ Lists Lists::gather(std::span<const Cell> positions) const {
     } else {
         copy_lists(items.cells, result.items.cells.data());
     }
-    copy_lists(doubtful, result.doubtful.data());
+    if (!appended_sure) {
+        copy_lists(doubtful, result.doubtful.data());
+    }
     return result;
 }
 
 void Lists::append(const Lists& more) {
+    appended_sure = (appended_sure || size() == 0) && !more.any_doubtful();
     const auto base = offsets.back();
     std::transform(more.offsets.begin() + 1, more.offsets.end(), std::back_inserter(offsets),
                    [&](std::uint32_t offset) { return base + offset; });

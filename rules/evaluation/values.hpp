@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -69,6 +70,7 @@ struct Lists {
     Values items;
     std::vector<std::uint8_t> doubtful; // for each item: it may not belong to its list
     std::vector<std::uint8_t> open;     // for each list: it may have items that are not here
+    bool appended_sure = false;         // made by `append` alone, and no item is doubtful
 
     static Lists one_each(Values values) {
         const auto size = values.size();
@@ -79,6 +81,31 @@ struct Lists {
     }
 
     [[nodiscard]] std::size_t size() const { return open.size(); }
+
+    [[nodiscard]] bool any_doubtful() const {
+        return !doubtful.empty() && std::memchr(doubtful.data(), 1, doubtful.size()) != nullptr;
+    }
+
+    /// For each item, its list.
+    [[nodiscard]] std::vector<Cell> owners() const;
+
+    /// For each list, whether `test(list, item)` holds for some item.
+    template <class Test>
+    [[nodiscard]] Values any(const Test& test) const {
+        Values result{false, std::vector<Cell>(size())};
+        for (std::size_t list = 0; list < size(); ++list) {
+            unsigned sure = 0;
+            unsigned possible = open[list];
+            for (auto item = offsets[list]; item < offsets[list + 1]; ++item) {
+                const Truth holds = test(list, item);
+                sure |= (holds == yes ? 1U : 0U) & ~unsigned{doubtful[item]};
+                possible |= holds;
+            }
+            const Truth otherwise = possible != 0 ? missing : no;
+            result.cells[list] = sure != 0 ? yes : otherwise;
+        }
+        return result;
+    }
 
     [[nodiscard]] Lists gather(std::span<const Cell> positions) const;
     void append(const Lists& more);

@@ -462,11 +462,12 @@ Plan Binder::bind_membership(const Expression& expression) {
     auto element = new_variable(list.type.element());
     const auto slot = element.slot;
     unify(element, item, list_syntax, item_syntax);
-    auto equal = make_plan(Operation::equal, boolean_type, std::move(element), std::move(item));
-    auto tests =
-        make_plan(Operation::map, boolean_type.as_list(), std::move(list), std::move(equal));
-    tests.slot = slot;
-    return make_plan(Operation::exists, boolean_type, std::move(tests));
+    if (element.operation != Operation::variable) {
+        const Type converted = element.type.as_list();
+        list = make_plan(Operation::map, converted, std::move(list), std::move(element));
+        list.slot = slot;
+    }
+    return make_plan(Operation::contains, boolean_type, std::move(list), std::move(item));
 }
 
 Plan Binder::bind_choice(const Expression& expression) {

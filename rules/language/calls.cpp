@@ -8,6 +8,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <mutex>
+
 namespace sanwise::rules {
 namespace {
 
@@ -30,6 +32,18 @@ void expect_name(const Expression& call, std::string_view owner,
         throw call.error(
             fmt::format("{} `{}`{}", owner, call.value, suggestion(call.value, names)));
     }
+}
+
+// A definition is bound anew at each use, and compiling its pattern is the slowest part of that.
+std::shared_ptr<const RE2> compiled_pattern(const std::string& pattern) {
+    static std::mutex mutex;
+    static std::map<std::string, std::shared_ptr<const RE2>> known;
+    const std::lock_guard lock(mutex);
+    auto& compiled = known[pattern];
+    if (!compiled) {
+        compiled = std::make_shared<RE2>(pattern, RE2::Quiet);
+    }
+    return compiled;
 }
 
 } // namespace
@@ -108,7 +122,7 @@ Plan Binder::bind_text_method(Plan text, const Expression& call) {
             : fmt::format("{}{}{}", name == "starts_with" ? "^" : "", RE2::QuoteMeta(argument),
                           name == "ends_with" ? "$" : "");
     auto plan = make_plan(Operation::matches, boolean_type, std::move(text));
-    plan.pattern = std::make_shared<RE2>(pattern, RE2::Quiet);
+    plan.pattern = compiled_pattern(pattern);
     if (!plan.pattern->ok()) {
         throw call.operands[1]->error("not a regular expression: " + plan.pattern->error());
     }

@@ -52,6 +52,7 @@ enum class Operation : std::uint8_t {
     matches,
     extract, // group `number` of `pattern`
     // Single values from the list operands[0].
+    contains, // an item that equals operands[1]
     exists,
     count,
     sum,

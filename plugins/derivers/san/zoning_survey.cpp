@@ -104,8 +104,12 @@ public:
                 numbers.try_emplace(positions.position[row], numbers.size()).first->second;
             seat(zone, san.ports.size() + number, side_of(san, zone, positions.role[row]));
         }
-        std::ranges::stable_sort(seats_, {}, &Seat::key);
-        seats_.erase(std::ranges::unique(seats_, {}, &Seat::key).begin(), seats_.end());
+        sort_seats(&Seat::member, san.ports.size() + numbers.size());
+        sort_seats(&Seat::zone, san.zones.size());
+        seats_.erase(std::ranges::unique(
+                         seats_, {}, [](const Seat& one) { return pair_key(one.zone, one.member); })
+                         .begin(),
+                     seats_.end());
         by_zone_ = {san.zones.size(), seats_.size(), [&](Row row) { return seats_[row].zone; }};
         by_member_ = {san.ports.size() + numbers.size(), seats_.size(),
                       [&](Row row) { return seats_[row].member; }};
@@ -135,9 +139,19 @@ private:
         Row zone;
         Row member;
         Symbol side;
-
-        [[nodiscard]] std::uint64_t key() const { return pair_key(zone, member); }
     };
+
+    void sort_seats(Row Seat::*key, std::size_t keys) {
+        const Groups groups(keys, seats_.size(), [&](Row row) { return seats_[row].*key; });
+        std::vector<Seat> sorted;
+        sorted.reserve(seats_.size());
+        for (Row group = 0; group < keys; ++group) {
+            for (const Row row : groups[group]) {
+                sorted.push_back(seats_[row]);
+            }
+        }
+        seats_ = std::move(sorted);
+    }
 
     // False for a narrow zone that permits nothing.
     [[nodiscard]] bool covers(Row wide, Row narrow) const {
