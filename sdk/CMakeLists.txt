@@ -11,3 +11,10 @@ add_library(Sanwise::eigen ALIAS sanwise_eigen)
 target_link_libraries(sanwise_eigen INTERFACE sanwise_sdk Eigen3::Eigen)
 
 include(SanwisePlugin.cmake)
+
+# What `sanwise plugins new` copies.
+file(GLOB_RECURSE templates CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} templates/*)
+file(REMOVE_RECURSE ${PROJECT_BINARY_DIR}/share/sanwise/templates)
+foreach(file ${templates})
+  configure_file(${file} ${PROJECT_BINARY_DIR}/share/sanwise/${file} COPYONLY)
+endforeach()

@@ -49,6 +49,7 @@ endfunction()
 # folder and without the user's knowledge base. It passes if the output matches, or else on exit 0.
 function(sanwise_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECT" "ARGS")
+  set(name ${PROJECT_NAME}.${name})
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND Sanwise::sanwise ${arg_ARGS} --plugin-path ${CMAKE_CURRENT_BINARY_DIR}
       --kb ${CMAKE_CURRENT_BINARY_DIR}/${name}.db)

@@ -81,10 +81,9 @@ TEST(Methods, ATreeCrossesTheBoundaryAndRoutesUnseenCategories) {
     });
 }
 
-TEST(Methods, TheListShowsKindsAndOptions) {
+TEST(Methods, TheListShowsEveryKindOfAPlugin) {
     EXPECT_THAT(Sandbox().run("plugins list --plugin-path '" TEST_PLUGINS "/probe'").out,
-                testing::AllOf(HasSubstr("also: attributor, classifier"),
-                               HasSubstr("step=1: Rows in each state")));
+                HasSubstr("(also attributor, classifier) (the default classifier)"));
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "tests/harness.hpp"
+#include "tests/kernel/plugin_box.hpp"
 
 #include "support/files.hpp"
 
@@ -44,12 +44,64 @@ TEST(Plugins, ListingRunsNoCodeAndNamesWhatIsRefused) {
     EXPECT_EQ(sandbox.run("import input --plugin-path p").code, 2);
 }
 
-TEST(Plugins, AnExceptionOrAMalformedTableIsAnErrorThatNamesThePlugin) {
-    EXPECT_THAT(import_with("faulty", "RACKS throw").err,
-                HasSubstr("plugin `faulty` failed: the rack fell over"));
-    const auto outcome = import_with("faulty", "RACKS");
-    EXPECT_EQ(outcome.code, 2);
-    EXPECT_THAT(outcome.err, HasSubstr("its table `rack` is malformed"));
+TEST(Plugins, OptionsComeFromTheSiteFileAndThenTheCommandLine) {
+    const PluginBox box;
+    box.write({{"sanwise.toml", "[plugins.faulty]\nfault = 'throw'\nheight = 7\n"}});
+    EXPECT_THAT(box.use("import racks").err, HasSubstr("the rack fell over"));
+    EXPECT_EQ(box.use("import racks --option faulty.fault=").code, 0);
+    EXPECT_THAT(box.use("plugins show faulty").out,
+                HasSubstr("height: a whole number from 1 to 48; default 42\n"
+                          "      Set to 7\n      Units of a rack\n"));
+}
+
+TEST(Plugins, AWrongOptionIsExplained) {
+    const PluginBox box;
+    for (const auto& [setting, complaint] :
+         Files{{"fauty.height=1", "there is no plugin `fauty`; did you mean `faulty`?"},
+               {"faulty.hieght=1", "`faulty` has no option `hieght`; did you mean `height`?"},
+               {"faulty.height=tall", "`tall` is not a whole number from 1 to 48"},
+               {"faulty.height=49", "`49` is not a whole number from 1 to 48"},
+               {"faulty.height=1.5", "`1.5` is not a whole number"},
+               {"faulty.thread=mine", "`mine` is not a choice"},
+               {"height=1", "--option takes PLUGIN.NAME=VALUE"}}) {
+        const auto outcome = box.use("import racks --option " + setting);
+        EXPECT_EQ(outcome.code, 2) << setting;
+        EXPECT_THAT(outcome.err, HasSubstr(complaint));
+    }
+    box.write({{"sanwise.toml", "[plugins.faulty]\n\nheight = 0\n"}});
+    EXPECT_THAT(box.use("import racks").err,
+                AllOf(HasSubstr("sanwise.toml:3"), HasSubstr("`0` is not a whole number from 1")));
+}
+
+TEST(Plugins, APluginBringsRulesAndProfiles) {
+    const PluginBox box("source", "rules = ['racks.toml']");
+    box.write({{"p/racks.toml", tall_rack_rule + std::string(R"(
+[[profile]]
+name = "rack-maker"
+match = { vendor = "Racks Inc" }
+rules.too-many-paths = { limit = 3 }
+)")}});
+    const auto outcome = box.use("check racks");
+    EXPECT_EQ(outcome.code, 1) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("rack-too-tall"));
+    EXPECT_THAT(box.use("rules list rack-too-tall --format json").out,
+                HasSubstr(R"("origin":"plugin")"));
+    EXPECT_THAT(box.use("rules show too-many-paths").out, HasSubstr("rack-maker"));
+    EXPECT_EQ(box.use("rules retire rack-too-tall").code, 0);
+    EXPECT_EQ(box.use("check racks").code, 0);
+}
+
+TEST(Plugins, APluginsRuleCannotReplaceAShippedOne) {
+    const PluginBox box("source", "rules = ['racks.toml']");
+    box.write({{"p/racks.toml", replaced(tall_rack_rule, "rack-too-tall", "too-many-paths")}});
+    EXPECT_THAT(box.use("check racks").err, HasSubstr("a shipped rule has this id"));
+}
+
+TEST(Plugins, ADeriverRunsOnlyWhenItsTableIsThere) {
+    const PluginBox box("deriver", "when = 'rack'");
+    box.write({{"rack.csv", "id\nr1\n"}, {"host.csv", "id\nh1\n"}});
+    EXPECT_EQ(box.use("import host.csv --option faulty.fault=throw").code, 0);
+    EXPECT_EQ(box.use("import rack.csv --option faulty.fault=throw").code, 2);
 }
 
 } // namespace

@@ -1,0 +1,7 @@
+sanwise_add_plugin(@NAME@ SOURCES plugin.cpp)
+
+sanwise_add_test(contract ARGS plugins test $<TARGET_FILE:plugin_@NAME@>)
+sanwise_add_test(weighs-the-latency-most
+  ARGS diagnose metrics.csv --failure 21..26 --method attribution --option classifier=@NAME@
+    --format json
+  EXPECT "\"metrics\":[^}]*\"db/latency\"")
