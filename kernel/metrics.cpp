@@ -40,12 +40,24 @@ sanwise_text find_setting(const sanwise_host* host, sanwise_text name) noexcept 
     return {};
 }
 
+// Each source that is passed over would otherwise scan the whole of a long table.
+constexpr std::size_t searched_length = std::size_t{1} << 20U;
+
+// Of the files that a bundle's own source chose, each metrics source takes those it names.
+const Manifest* bundle_source_for(const Kernel& kernel, const InputFile& file) {
+    const auto found = std::ranges::find_if(kernel.plugins(), [&](const Manifest& plugin) {
+        return plugin.metrics_contains && plugin.shares_name(file.name);
+    });
+    return found == kernel.plugins().end() ? nullptr : &*found;
+}
+
 const Manifest* metrics_source_for(const Kernel& kernel, const std::string& content) {
+    const auto length = std::min(content.size(), searched_length);
     for (const auto anchor : {RE2::ANCHOR_START, RE2::UNANCHORED}) {
         for (const Manifest& plugin : kernel.plugins()) {
             const auto& pattern =
                 anchor == RE2::ANCHOR_START ? plugin.metrics_starts : plugin.metrics_contains;
-            if (pattern && pattern->Match(content, 0, content.size(), anchor, nullptr, 0)) {
+            if (pattern && pattern->Match(content, 0, length, anchor, nullptr, 0)) {
                 return &plugin;
             }
         }
@@ -66,7 +78,11 @@ void read_metrics(const Kernel& kernel, std::vector<InputFile>& files, const std
             throw Error(describe_place(file.name, file.problem_line) + ": " + file.problem);
         }
         const auto damaged_line = decode(file.content, encoding);
-        const Manifest* source = metrics_source_for(kernel, file.content);
+        const Manifest* source = file.bundled ? bundle_source_for(kernel, file)
+                                              : metrics_source_for(kernel, file.content);
+        if (source == nullptr && file.bundled) {
+            continue;
+        }
         if (source == nullptr) {
             remarks.add_unread({name, 0}, "the file is empty", true);
         } else if (damaged_line != 0 && source->input == InputForm::text) {

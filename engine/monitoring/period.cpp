@@ -97,10 +97,11 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
                Notes& notes)
     : clock(options.time_zone, options.date_order), intake_{{{"time-column", options.time_column},
                                                              {"decimal-mark", options.decimal_mark},
+                                                             {"time-zone", options.time_zone},
                                                              {"annotation", options.annotation}}} {
     Paths local = paths;
     std::erase_if(local, [](const auto& path) { return is_url(path.native()); });
-    Loaded loaded{read_inputs(local)};
+    Loaded loaded{read_inputs(local, workspace.kernel().plugins())};
     loaded.snapshot.add("unread").add("partial", SANWISE_BOOLEAN);
     read_metrics(workspace.kernel(), loaded.files, options.encoding, loaded.snapshot, intake_);
     for (const auto& path : paths) {
@@ -268,7 +269,8 @@ void Period::report_strays(Notes& notes) const {
     constexpr std::size_t many_rows = 10;
     std::vector<std::string> strays;
     for (std::size_t metric = 0; times.size() >= many_rows && metric < metrics.size(); ++metric) {
-        if (pieces_[metric].size() == 1 && pieces_[metric][0].readings->count == 1) {
+        if (metrics[metric].measure == SANWISE_UNSTATED && pieces_[metric].size() == 1 &&
+            pieces_[metric][0].readings->count == 1) {
             strays.push_back(metrics[metric].name);
         }
     }

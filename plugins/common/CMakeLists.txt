@@ -22,7 +22,8 @@ add_library(sanwise_simulation STATIC
   simulation/store.cpp)
 target_link_libraries(sanwise_simulation PUBLIC sanwise_san_model sanwise_terminal)
 
-add_library(sanwise_metrics STATIC metrics/cells.cpp metrics/table.cpp metrics/wide.cpp)
+add_library(sanwise_metrics STATIC
+  metrics/cells.cpp metrics/quantities.cpp metrics/table.cpp metrics/wide.cpp)
 target_link_libraries(sanwise_metrics PUBLIC sanwise_csv_records PRIVATE FastFloat::fast_float)
 
 add_library(sanwise_prometheus STATIC metrics/prometheus.cpp)

@@ -1,0 +1,287 @@
+// Reads porterrshow, portstatsshow, portstats64show, portshow and sfpshow, and of switchshow what
+// says which port is which.
+#include "readers.hpp"
+#include "words.hpp"
+
+#include "common/pattern.hpp"
+#include "common/records/records.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace sanwise::counters {
+namespace {
+
+constexpr double narrow_range = 0x1p32;
+
+// `17`, or `2.1g`, which stands for anything that rounds to it.
+std::optional<Reading> read_cell(std::string_view cell) {
+    if (const auto count = parse_count(cell)) {
+        return Reading{nullptr, *count, 0, Grade::narrow};
+    }
+    const auto point = cell.find('.');
+    const auto decimals = point == std::string_view::npos ? 0 : cell.size() - point - 2;
+    const auto number = is_digit(cell[0]) ? take_number(cell) : std::nullopt;
+    const auto power = std::string_view("kmgtp").find(cell.size() == 1 ? lower(cell[0]) : '?');
+    if (!number || power == std::string_view::npos) {
+        return std::nullopt;
+    }
+    const double scale = std::pow(1000, power + 1);
+    const double last_digit = scale / std::pow(10, decimals);
+    return Reading{nullptr, std::round(*number * scale), static_cast<float>(last_digit / 2),
+                   Grade::rounded};
+}
+
+bool is_port_name(std::string_view word) {
+    return !word.empty() && is_digit(word.front()) && is_digit(word.back()) &&
+           word.find_first_not_of("0123456789/") == std::string_view::npos;
+}
+
+} // namespace
+
+void BrocadeReader::begin(std::string_view typed) {
+    static const Pattern port{
+        R"((?i)(?:portstats(?:64)?show|portshow|sfpshow) +(?:-\w+ +)*(\d+(?:/\d+)?)(?:[ ;:"']|$))"};
+    std::string name;
+    search(typed, port, &name);
+    set_port(name);
+    in_errors_ = contains(lower(typed), "porterrshow");
+    in_ports_ = false;
+    upper_headings_ = {};
+}
+
+void BrocadeReader::set_port(std::string_view name) {
+    port_name_ = name;
+    port_ = nullptr;
+    halved_ = {};
+}
+
+Port& BrocadeReader::port_for(std::string_view command, std::uint32_t line) {
+    if (port_name_.empty()) {
+        recorder_->reject(line, fmt::format("nothing says which port this output of {} is of; keep "
+                                            "the command above it",
+                                            command));
+        return nameless_ = {};
+    }
+    if (port_ == nullptr || command_ != command) {
+        port_ = &recorder_->open(command, port_name_, line);
+        command_ = command;
+    }
+    return *port_;
+}
+
+// Releases add columns, and a heading may have no word below it, one or two.
+void BrocadeReader::read_headings(std::string_view lower_line) {
+    columns_.clear();
+    for (const auto upper : split(std::exchange(upper_headings_, {}))) {
+        if (is_one_of(upper, {"frjt", "fbsy"})) {
+            columns_.push_back(find_term(upper));
+            continue;
+        }
+        for (int left = is_one_of(upper, {"frames", "c3timeout"}) ? 2 : 1; left > 0; --left) {
+            if (const auto below = take_word(lower_line); !below.empty()) {
+                columns_.push_back(find_term(fmt::format("{}_{}", upper, below)));
+            }
+        }
+    }
+    in_errors_ = true;
+}
+
+bool BrocadeReader::read_error_row(std::string_view text, std::uint32_t line) {
+    const auto name = contains(text, ":") ? take_until(text, ':') : "";
+    if (!is_port_name(name)) {
+        // Other commands number their rows too.
+        in_errors_ = is_separator(text);
+        return false;
+    }
+    Port port;
+    port.readings.reserve(columns_.size());
+    std::size_t cells = 0;
+    bool readable = true;
+    for (auto cell = take_word(text); !cell.empty(); cell = take_word(text), ++cells) {
+        auto reading = read_cell(cell);
+        readable = readable && (reading || is_one_of(cell, {"-", "--", "N/A"}));
+        if (reading && cells < columns_.size() && columns_[cells]) {
+            reading->quantity = columns_[cells].quantity;
+            port.readings.push_back(*reading);
+        }
+    }
+    if (columns_.empty()) {
+        recorder_->reject(line,
+                          "these rows of porterrshow have lost the two lines of their header");
+    } else if (cells != columns_.size() || !readable) {
+        recorder_->reject(line, fmt::format("this row of porterrshow is left out, as is any like "
+                                            "it: expected {} counts, as its header has columns",
+                                            columns_.size()));
+    } else {
+        recorder_->open("porterrshow", name, line) = std::move(port);
+    }
+    return true;
+}
+
+bool BrocadeReader::read_port_row(std::string_view text, std::uint32_t line) {
+    const auto index = take_word(text);
+    const auto slot = has_slots_ ? take_word(text) : "";
+    const auto number = take_word(text);
+    const auto words = split(text);
+    const auto state = std::ranges::find_if(
+        words, [](std::string_view word) { return word == "Online" || contains(word, "_"); });
+    if (!is_port_name(index) || !is_port_name(number) || words.size() < 3) {
+        return false;
+    }
+    const auto name = has_slots_ ? fmt::format("{}/{}", slot, number) : std::string(number);
+    if (name != index) {
+        recorder_->add_slot(index, name);
+    }
+    Port& port = recorder_->open("switchshow", index, line);
+    const bool online = state != words.end() && state != words.begin() && *state == "Online";
+    port.set("online", online ? 1 : 0);
+    if (const auto speed = online ? parse_count(strip(state[-1], "NG")) : std::nullopt) {
+        port.set("speed", *speed);
+    }
+    return true;
+}
+
+bool BrocadeReader::read_port_heading(std::string_view text) {
+    static const Pattern heading{
+        R"((?i)^[=#*\- ]*(?:Slot +(\d+)/)?port(?:Index)?:? *(\d+(?:/\d+)?)(?::|[=#*\- ]*$))"};
+    const auto start = strip(text, "=#*- ").substr(0, 4);
+    std::string slot;
+    std::string number;
+    if ((!equal_ignoring_case(start, "port") && start != "Slot") ||
+        !search(text, heading, &slot, &number)) {
+        return false;
+    }
+    // The command's `slot/port` says more than the index that portshow prints.
+    if (text.starts_with("portIndex") && contains(port_name_, "/") && port_ == nullptr) {
+        recorder_->add_slot(number, port_name_);
+    }
+    set_port(slot.empty() ? number : slot + "/" + number);
+    return true;
+}
+
+bool BrocadeReader::read_statistic(std::string_view text, std::uint32_t line) {
+    if (const Term term = std::exchange(halved_, {}); term && contains(text, "bottom_int")) {
+        if (const auto low = parse_count(take_word(text))) {
+            port_for("portstats64show", line).set(term, high_half_ * narrow_range + *low);
+        }
+        return true;
+    }
+    auto word = take_word(text);
+    if (!contains(word, "_") || word.ends_with(':')) {
+        return false;
+    }
+    if (word == "phy_stats_clear_ts") {
+        const auto cleared = read_stamp(text).moment;
+        port_for("portstatsshow", line).cleared =
+            cleared ? std::optional(cleared->local) : std::nullopt;
+        return true;
+    }
+    // A long name touches its value.
+    const auto length = word.find_last_not_of("0123456789") + 1;
+    const auto value = length < word.size() ? word.substr(length) : take_word(text);
+    std::string name(word.substr(0, length));
+    const auto width = name.find("64_");
+    const bool wide = width != std::string::npos;
+    const Term term = find_term(wide ? name.erase(width, 2) : name);
+    if (!term ||
+        !is_one_of(name.substr(0, name.find('_')), {"stat", "er", "tim", "fec", "other"})) {
+        return false;
+    }
+    const auto count = parse_count(value);
+    if (!count) {
+        recorder_->reject(line, "a counter is left out, as is any like it: expected a whole number "
+                                "after its name");
+    } else if (contains(text, "top_int")) {
+        halved_ = term;
+        high_half_ = *count;
+    } else if (Port& port = port_for(wide ? "portstats64show" : "portstatsshow", line);
+               term.quantity->name == "credit_losses") {
+        port.add(term, *count);
+    } else {
+        port.set(term, count, wide || *count >= narrow_range ? Grade::full : Grade::narrow);
+    }
+    return true;
+}
+
+// portshow ends in columns of `Name: count`.
+bool BrocadeReader::read_link_counts(std::string_view text, std::uint32_t line) {
+    static const Pattern row{R"(^(?:\w+: +\d+ +)*(?:\w+|state transition count): +\d+$)"};
+    if (port_name_.empty() || !is_digit(text.back()) || !search(text, row)) {
+        return false;
+    }
+    while (!text.empty()) {
+        const Term term = find_term(field_key(take_until(text, ':')));
+        if (const auto count = parse_count(take_word(text)); term) {
+            port_for("portshow", line).set(term, count, Grade::narrow);
+        }
+    }
+    return true;
+}
+
+bool BrocadeReader::read(std::string_view text, std::uint32_t line) {
+    auto rest = text;
+    const auto first = take_word(rest);
+    if (!upper_headings_.empty() && first == "tx") {
+        read_headings(text);
+        return true;
+    }
+    if (first == "frames" && take_word(rest) == "enc") {
+        upper_headings_ = text;
+        return true;
+    }
+    if (in_errors_ && read_error_row(text, line)) {
+        return true;
+    }
+    if (first == "switchName:") {
+        recorder_->name_device(take_word(rest));
+        return true;
+    }
+    if (is_one_of(first, {"Index", "Area"}) && contains(text, "Media") && contains(text, "State")) {
+        has_slots_ = contains(text, "Slot");
+        return in_ports_ = true;
+    }
+    if (in_ports_ && read_port_row(text, line)) {
+        return true;
+    }
+    in_ports_ = in_ports_ && (is_separator(text) || is_digit(text[0]) || contains(text, "ge"));
+    if (read_port_heading(text) || read_statistic(text, line)) {
+        return true;
+    }
+    // Only sfpshow writes the colon straight after the label.
+    if (const auto colon = text.find(':'); colon != std::string_view::npos && colon > 0 &&
+                                           text[colon - 1] != ' ' && !text.starts_with("Optical")) {
+        if (const Port optic = read_optic(text); !optic.readings.empty()) {
+            port_for("sfpshow", line).absorb(optic);
+            return true;
+        }
+        return read_link_counts(text, line);
+    }
+    return false;
+}
+
+// Some count beyond 32 bits shows that this switch has more; few enough frames, that none wrapped.
+void drop_wrapped_words(Capture& capture) {
+    constexpr double bytes_a_word = 4;
+    constexpr double longest_frame = 2148;
+    for (const auto* side : {"tx", "rx"}) {
+        const Quantity& bytes = quantity(fmt::format("{}_bytes", side));
+        const Quantity& frames = quantity(fmt::format("{}_frames", side));
+        const bool wide = std::ranges::any_of(capture.ports, [](const auto& port) {
+            return std::ranges::any_of(port.second.readings, [](const Reading& reading) {
+                return reading.quantity->unit == "B" && reading.grade == Grade::full;
+            });
+        });
+        for (auto& [name, port] : capture.ports) {
+            const Reading* sent = port.find(frames);
+            if (!wide && sent != nullptr &&
+                sent->value * longest_frame >= narrow_range * bytes_a_word) {
+                std::erase_if(port.readings,
+                              [&](const Reading& reading) { return reading.quantity == &bytes; });
+            }
+        }
+    }
+}
+
+} // namespace sanwise::counters

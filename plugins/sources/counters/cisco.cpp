@@ -1,0 +1,163 @@
+// Reads `show interface`, with `counters`, `counters brief`, `counters detailed` or `transceiver`.
+#include "readers.hpp"
+#include "words.hpp"
+
+#include "common/pattern.hpp"
+#include "common/records/records.hpp"
+
+namespace sanwise::counters {
+namespace {
+
+// `00:01:23`, `1d02h` or `3w2d`.
+std::optional<double> read_age(std::string_view text) {
+    static const std::map<char, double> seconds_in{
+        {'y', 365 * 86'400}, {'w', 7 * 86'400}, {'d', 86'400}, {'h', 3600}, {'m', 60}, {'s', 1}};
+    const bool is_clock = contains(text, ":");
+    std::optional<double> age;
+    while (!(text = trim(text)).empty() && is_digit(text[0])) {
+        const double number = take_number(text).value_or(0);
+        const auto unit = seconds_in.find(text.empty() ? 's' : text[0]);
+        if (!is_clock && unit == seconds_in.end()) {
+            return std::nullopt;
+        }
+        age = is_clock ? age.value_or(0) * 60 + number : age.value_or(0) + number * unit->second;
+        text.remove_prefix(text.empty() ? 0 : 1);
+    }
+    return text.empty() ? age : std::nullopt;
+}
+
+// Which way the counts of this line and of those indented below it go.
+std::string_view direction_in(std::string_view text) {
+    for (const std::string_view direction : {"input", "output", "received", "transmitted"}) {
+        if (contains(text, direction)) {
+            return direction;
+        }
+    }
+    return {};
+}
+
+} // namespace
+
+void CiscoReader::begin() {
+    interface_.clear();
+    in_brief_ = false;
+}
+
+Port& CiscoReader::port_for(std::string_view layout, std::uint32_t line) {
+    if (port_ == nullptr || layout != layout_) {
+        port_ = &recorder_->open(layout, interface_, line);
+        layout_ = layout;
+    }
+    return *port_;
+}
+
+// False unless the line starts the block of an interface, of whatever kind.
+bool CiscoReader::read_interface(std::string_view text, std::uint32_t line) {
+    static const Pattern heading{
+        R"(^((?:v?fc|fcip|(?:san-)?port-channel ?|vfc-po|mgmt|sup-fc|[Ee]th(?:ernet)?|GigabitEthernet|IPStorage|iscsi|[Vv]lan|vsan|loopback)\d[\d/]*)(?:\s+(.*))?$)"};
+    std::string name;
+    std::string rest;
+    if (!is_letter(text[0]) || !search(text, heading, &name, &rest)) {
+        return false;
+    }
+    const auto words = split(rest);
+    const bool is_block = words.empty() || is_one_of(words[0], {"is", "sfp"});
+    const bool is_fc = contains(name, "fc") || contains(name, "channel");
+    if (!is_block && !in_brief_) {
+        return false;
+    }
+    interface_ = is_fc && !name.starts_with("sup") ? join(split(name), "") : "";
+    port_ = nullptr;
+    direction_ = {};
+    has_status_ = words.size() > 1 && words[0] == "is";
+    if (interface_.empty()) {
+        return true;
+    }
+    if (has_status_) {
+        port_for("status", line).set("online", is_one_of(words[1], {"up", "trunking"}) ? 1 : 0);
+    } else if (!is_block && words.size() == 4) {
+        port_for("brief", line).set(find_term("frames_input"), parse_count(words[1]));
+        port_for("brief", line).set(find_term("frames_output"), parse_count(words[3]));
+    }
+    return true;
+}
+
+// One command's output repeats much of another's, and only the same output again is a new capture.
+void CiscoReader::note(Term term, double value, std::string_view layout, std::uint32_t line) {
+    if (!term) {
+        return;
+    }
+    const bool continues = port_ != nullptr && is_one_of(layout_, {"plain", "detailed"});
+    Port& port = port_for(has_status_ ? "status" : (continues ? layout_ : layout), line);
+    if (term.quantity->name == "discards") {
+        port.add(term, value);
+    } else {
+        port.set(term, value);
+    }
+}
+
+// `12 frames input, 3456 bytes`, and the like.
+void CiscoReader::read_counts(std::string_view text, std::uint32_t line) {
+    if (contains(text, " rate ") || contains(text, " class-")) {
+        return;
+    }
+    const auto own = direction_in(text);
+    direction_ = own.empty() ? direction_ : own;
+    const auto* layout = is_one_of(direction_, {"input", "output"}) ? "plain" : "detailed";
+    while (!text.empty()) {
+        auto label = take_until(text, ',');
+        const auto count = parse_count(take_word(label));
+        auto key = field_key(label);
+        const auto directed = key + "_" + std::string(direction_);
+        Term term = find_term(directed);
+        if (key == "frames" && contains(text, "bytes") && !own.empty()) {
+            term = find_term(own == "received" ? "frames_input" : "frames_output");
+        } else if (!term) {
+            term = find_term(key);
+        }
+        if (count) {
+            note(term, *count, layout, line);
+        }
+    }
+}
+
+void CiscoReader::read_setting(std::string_view text, std::uint32_t line) {
+    static const Pattern speed{R"(^(?:Operating )?Speed is (\d+) Gbps)"};
+    static const Pattern credits{R"(^(Transmit|Receive) B2B Credit is (\d+))"};
+    double number = 0;
+    if (std::string side; search(text, credits, &side, &number)) {
+        port_for("status", line).set(side == "Transmit" ? "tx_credits" : "rx_credits", number);
+    } else if (search(text, speed, &number)) {
+        port_for("status", line).set("speed", number);
+    }
+}
+
+bool CiscoReader::read(std::string_view text, std::uint32_t line) {
+    if (text.starts_with("Interface") && !contains(text, "last changed")) {
+        begin();
+        return in_brief_ = contains(text, "Input (rate");
+    }
+    if (read_interface(text, line)) {
+        return true;
+    }
+    if (interface_.empty()) {
+        return false;
+    }
+    const auto [key, value] = key_and_value(text);
+    if (is_digit(text[0])) {
+        read_counts(text, line);
+    } else if (const Port optic = read_optic(text); !optic.readings.empty()) {
+        port_for("transceiver", line).absorb(optic);
+    } else if (text.starts_with("Last clearing")) {
+        if (const auto age = read_age(value); age && port_ != nullptr) {
+            port_->set("since_clear", *age);
+        }
+    } else if (const auto count = parse_count(value)) {
+        note(find_term(field_key(key)), *count, "detailed", line);
+    } else if (has_status_) {
+        read_setting(text, line);
+    }
+    return true;
+}
+
+} // namespace sanwise::counters

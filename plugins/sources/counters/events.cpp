@@ -1,0 +1,209 @@
+// Reads errdump, `show logging` and what either vendor sends to syslog.
+#include "events.hpp"
+#include "words.hpp"
+
+#include "common/pattern.hpp"
+
+#include <array>
+
+namespace sanwise::counters {
+namespace {
+
+constexpr auto nowhere_in_line = std::string_view::npos;
+
+struct Message {
+    std::string_view stamp; // all before the code
+    std::string_view code;
+    std::string_view device;
+    std::string_view text;
+};
+
+bool is_code(std::string_view code) {
+    const auto fits = [](char c) {
+        return is_digit(c) || (c >= 'A' && c <= 'Z') || c == '-' || c == '_';
+    };
+    return contains(code, "-") && is_letter(code[0]) && std::ranges::all_of(code, fits);
+}
+
+// `2024/03/01-10:00:00, [C3-1014], 812, SLOT 6 | FID 128, WARNING, core1, text`
+std::optional<Message> read_raslog(std::string_view line) {
+    const auto end = line.find("],");
+    const auto start = end == nowhere_in_line ? end : line.rfind('[', end);
+    if (start == nowhere_in_line || !is_code(line.substr(start + 1, end - start - 1))) {
+        return std::nullopt;
+    }
+    Message message{line.substr(0, start), line.substr(start + 1, end - start - 1), "",
+                    line.substr(end + 2)};
+    auto rest = message.text;
+    for (int field = 0; field < 4; ++field) {
+        if (!is_one_of(take_until(rest, ','), {"INFO", "WARNING", "ERROR", "CRITICAL"})) {
+            continue;
+        }
+        // The audit log has no sequence number, and its switch in `ad_0/core1/FID 128`.
+        const auto audited = rest.substr(0, rest.find("/FID"));
+        if (field > 0) {
+            message.device = take_until(rest, ',');
+            message.text = rest;
+        } else if (audited.size() < rest.size()) {
+            message.device = base_name(audited);
+        }
+        break;
+    }
+    return message;
+}
+
+// `[timestamp@1588 value="..."][msgid@1588 value="C3-1014"]...[swname@1588 value="core1"] text`
+std::optional<Message> read_structured(std::string_view line) {
+    const auto value_of = [&](std::string_view key) {
+        auto rest = line.substr(std::min(line.find(key), line.size()));
+        take_until(rest, '"');
+        return take_until(rest, '"');
+    };
+    const auto code = value_of("[msgid@1588 ");
+    return is_code(code) ? std::optional(Message{value_of("[timestamp@1588 "), code,
+                                                 value_of("[swname@1588 "),
+                                                 line.substr(line.rfind("\"]") + 1)})
+                         : std::nullopt;
+}
+
+// `2024 Mar  1 10:00:00 core1 %PORT-5-IF_UP: text`
+std::optional<Message> read_nx_os(std::string_view line) {
+    const auto start = line.find('%');
+    auto rest = start == nowhere_in_line ? "" : line.substr(start + 1);
+    const auto code = take_until(rest, ':');
+    return is_code(code) && std::ranges::count(code, '-') >= 2
+               ? std::optional(Message{line.substr(0, start), code, "", rest})
+               : std::nullopt;
+}
+
+std::optional<Message> read_message(std::string_view line) {
+    for (const auto reader : {read_raslog, read_nx_os, read_structured}) {
+        if (const auto message = reader(line)) {
+            return message;
+        }
+    }
+    return std::nullopt;
+}
+
+// The first port that a message names: `fc1/3`, `port 17`, `F-Port 3/12` or `Port S0,P5(12)`.
+std::string_view port_in(const Message& message) {
+    static const Pattern interface {
+        R"(\b(v?fc\d+(?:/\d+)*|(?:san-)?port-channel\d+|fcip\d+)\b)"
+    };
+    static const Pattern numbered{
+        R"((?i)(?:\bS(\d+),P(\d+)\(|\bslot ?(\d+)[,/ ]+port ?(\d+)|(?:tx |\b)port[ #]*(\d+(?:/\d+)?)\b))"};
+    re2::StringPiece found;
+    const re2::StringPiece text(message.text.data(), message.text.size());
+    const bool is_cisco = std::ranges::count(message.code, '-') >= 2;
+    // In these, a port is one of TCP's.
+    if (!is_cisco && is_one_of(message.code.substr(0, 3), {"SEC", "SNM", "IPA", "TS-", "RAS"})) {
+        return {};
+    }
+    const RE2& pattern = is_cisco ? *interface : *numbered;
+    return pattern.Match(text, 0, text.size(), RE2::UNANCHORED, &found, 1)
+               ? std::string_view(found.data(), found.size())
+               : std::string_view();
+}
+
+std::string_view meaning_of(const Message& message) {
+    struct Meaning {
+        std::string_view metric;
+        std::string_view in_code;
+        std::string_view in_text = {};
+    };
+    static constexpr auto meanings = std::to_array<Meaning>({
+        {"logged_credit_losses", "IF_DOWN_LINK_FAILURE", "Link Reset failed"},
+        {"logged_link_failures", "IF_DOWN_LINK_FAILURE"},
+        {"logged_link_failures", "IF_DOWN_BIT_ERR_RT_THRES_EXCEEDED"},
+        {"logged_link_ups", "-IF_UP"},
+        {"logged_duplicate_logins", "DUPLICATE_PWWN"},
+        {"logged_duplicate_logins", "DUPLICATE_WWPN"},
+        {"logged_duplicate_logins", "NS-1012"},
+        {"logged_timeouts", "AN-1014"},
+        {"logged_timeouts", "MAPS-", "C3TXTO"},
+        {"logged_timeouts", "MAPS-", "IO_FRAME_LOSS"},
+        {"logged_timeouts", "RISING_THRESHOLD", "Timeout Discards"},
+        {"logged_credit_losses", "-1014", "Link Reset on Port"},
+        {"logged_credit_losses", "RISING_THRESHOLD", "Credit Loss"},
+        {"logged_latency", "AN-1003"},
+        {"logged_latency", "AN-1010"},
+        {"logged_latency", "MAPS-", "IO_PERF_IMPACT"},
+        {"logged_latency", "RISING_THRESHOLD", "TXWait"},
+        {"logged_latency", "RISING_THRESHOLD", "TX Credit Not Available"},
+        {"logged_link_failures", "MAPS-", "LF/"},
+    });
+    const auto* found = std::ranges::find_if(meanings, [&](const Meaning& meaning) {
+        return contains(message.code, meaning.in_code) && contains(message.text, meaning.in_text);
+    });
+    return found == meanings.end() ? "" : found->metric;
+}
+
+// How often syslog says that it left out the message before.
+std::uint32_t repeats_in(std::string_view line) {
+    constexpr std::string_view mark = "last message repeated";
+    const auto at = line.find(mark);
+    auto rest = at == nowhere_in_line ? "" : line.substr(at + mark.size());
+    return parse_integer<std::uint32_t>(take_word(rest)).value_or(0);
+}
+
+} // namespace
+
+// A message may well come twice in a second, so only a repeat in another listing is the same one.
+void EventReader::add(const Event& event, std::string_view message) {
+    std::size_t key = 0;
+    boost::hash_combine(key, event.time.local);
+    for (const auto part : {event.device, event.code, trim(message)}) {
+        boost::hash_combine(key, std::hash<std::string_view>()(part));
+    }
+    Sightings& sightings = seen_[key];
+    sightings.in_listing = sightings.listing == listing_ ? sightings.in_listing + 1 : 1;
+    sightings.listing = listing_;
+    if (sightings.in_listing > sightings.counted) {
+        ++sightings.counted;
+        events.push_back(event);
+    }
+}
+
+bool EventReader::read(const Host& host, const File& file) {
+    const char end_of_line = line_end(file.content);
+    std::optional<Event> last;
+    bool any = false;
+    bool untimed = false;
+    ++listing_;
+    auto rest = file.content;
+    for (std::uint32_t number = 1; !rest.empty(); ++number) {
+        const auto line = take_until(rest, end_of_line);
+        const auto message = read_message(line);
+        if (!message) {
+            if (const auto repeats = last ? repeats_in(line) : 0; repeats > 0) {
+                last->time = read_stamp(line).moment.value_or(last->time);
+                last->count = repeats;
+                add(*last, line);
+            }
+            listing_ +=
+                !line.starts_with('<') && line.find_first_of("#>`") != nowhere_in_line ? 1 : 0;
+            last.reset();
+            continue;
+        }
+        const Stamp stamp = read_stamp(message->stamp);
+        if (stamp.moment) {
+            last = {*stamp.moment,
+                    message->device.empty() ? stamp.other : message->device,
+                    message->code,
+                    port_in(*message),
+                    meaning_of(*message),
+                    &file,
+                    number};
+            add(*last, message->text);
+            any = true;
+        } else if (!std::exchange(untimed, true)) {
+            host.unread(file.at(number),
+                        "this event is left out, as is any like it: expected a date with its year "
+                        "and a time before the code",
+                        Gap::harmless);
+        }
+    }
+    return any;
+}
+
+} // namespace sanwise::counters

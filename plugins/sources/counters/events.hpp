@@ -1,0 +1,46 @@
+// The event logs of switches, as counts of each message code.
+#pragma once
+
+#include "readers.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+namespace sanwise::counters {
+
+/// The texts point into the file.
+struct Event {
+    Moment time;
+    std::string_view device; // empty if the line does not name it
+    std::string_view code;
+    std::string_view port;    // empty if the message names none
+    std::string_view meaning; // the neutral metric that also counts it, or empty
+    const File* file = nullptr;
+    std::uint32_t line = 0;
+    std::uint32_t count = 1;
+};
+
+class EventReader {
+public:
+    /// False if the file has no event. One that an earlier listing also has counts once.
+    bool read(const Host& host, const File& file);
+
+    std::vector<Event> events;
+
+private:
+    struct Sightings {
+        std::uint32_t listing = 0;
+        std::uint32_t in_listing = 0;
+        std::uint32_t counted = 0;
+    };
+
+    void add(const Event& event, std::string_view message);
+
+    boost::unordered_flat_map<std::size_t, Sightings> seen_;
+    std::uint32_t listing_ = 0;
+};
+
+/// `other_metrics` is how many more will share the rows, which limits how fine these can be.
+void state_events(const Host& host, const std::vector<Event>& events,
+                  const std::vector<Device>& devices, std::size_t other_metrics);
+
+} // namespace sanwise::counters

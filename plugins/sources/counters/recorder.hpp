@@ -1,0 +1,70 @@
+// Gathers what a log shows, in its order, and parts it into captures by its clock readings.
+#pragma once
+
+#include "capture.hpp"
+
+#include <deque>
+
+namespace sanwise::counters {
+
+class Recorder {
+public:
+    Recorder(const Host& host, const File& file, bool of_hosts)
+        : host_(&host), file_(&file), of_hosts_(of_hosts) {}
+
+    /// Who speaks from here on, as a prompt names it, and in which logical switch.
+    void speak(std::string_view prompt, int context = 0);
+    void set_context(int context) { speak(speaker_, context); }
+    /// What the speaker calls itself.
+    void name_device(std::string_view name);
+    void add_slot(std::string_view index, std::string label);
+    void add_clock(Moment time);
+
+    /// Starts one command's output for one port. The reference stays valid.
+    Port& open(std::string_view command, std::string_view port, std::uint32_t line);
+
+    /// Only the first of several lines with the same fault is reported.
+    void reject(std::uint32_t line, const std::string& reason);
+
+    /// `started` is for a log that has no clock reading.
+    void finish(std::vector<Capture>& captures, std::optional<Moment> started = {});
+
+private:
+    struct Device {
+        std::string name;
+        bool named_itself = false;
+        std::map<std::string, std::string> slots;
+    };
+    struct Entry {
+        std::optional<Moment> clock; // or else a port's readings
+        std::size_t device = 0;
+        std::string_view command;
+        std::string name;
+        std::uint32_t line = 0;
+        Port port;
+        std::size_t order = 0;
+    };
+    struct Round {
+        std::optional<Moment> time;
+        std::vector<Entry*> entries;
+    };
+
+    Entry& add_entry();
+    [[nodiscard]] std::vector<Entry*> entries_of(const std::string& speaker);
+    static std::vector<Round> part_into_rounds(const std::vector<Entry*>& entries);
+    void add_captures(const Round& round, std::vector<Capture>& captures) const;
+
+    const Host* host_;
+    const File* file_;
+    bool of_hosts_;
+    std::string speaker_;
+    int context_ = 0;
+    std::size_t device_ = 0;
+    std::vector<Device> devices_;
+    std::map<std::pair<std::string, int>, std::size_t> device_numbers_;
+    std::map<std::string, std::deque<Entry>> entries_; // of each speaker
+    std::size_t entry_count_ = 0;
+    std::vector<std::string> reasons_;
+};
+
+} // namespace sanwise::counters
