@@ -75,6 +75,7 @@ TEST(DellUnity, AListThatMayLackRowsGivesNoFalseAlarm) {
     for (const auto& [from, to] :
          Files{{R"("&page=1"})", R"("&page=1"}, {"rel": "next", "href": "&page=2"})"},
                {"&page=1", "&page=2"},
+               {R"({"id": "spb_fc4"})", R"({"id": "spb_fc9"})"},
                {"&compact", "&filter=id lk 1&compact"},
                {"fcPort,isLoggedIn", "isLoggedIn"},
                {R"(, "isLoggedIn": false)", ""},

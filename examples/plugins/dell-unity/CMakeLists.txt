@@ -8,5 +8,5 @@ sanwise_add_plugin(dell-unity
   SOURCES answers.cpp source.cpp FILES rules.toml LIBRARIES simdjson::simdjson)
 
 enable_testing()
-add_test(NAME contract COMMAND Sanwise::sanwise plugins test $<TARGET_FILE:plugin_dell-unity>
-  ${PROJECT_SOURCE_DIR}/sample)
+sanwise_add_test(contract ARGS plugins test $<TARGET_FILE:plugin_dell-unity> sample)
+sanwise_add_test(sample ARGS check sample EXPECT "1 error, 2 warnings, 0 notes")

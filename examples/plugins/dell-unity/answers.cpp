@@ -1,7 +1,5 @@
 #include "answers.hpp"
 
-#include <sanwise/text.hpp>
-
 #include <simdjson.h>
 
 #include <array>
@@ -69,31 +67,22 @@ void flatten(dom::object content, const std::string& prefix, Object& object) {
 }
 
 // The parser keeps no positions, but each entry has one key `content`, and they come in order.
-class EntryPlaces {
-public:
-    explicit EntryPlaces(const File& file) : file_(&file), rest_(file.content) {}
-
-    sanwise::Place next() {
-        constexpr std::string_view key = "\"content\"";
-        do {
-            const auto passed = rest_.substr(0, rest_.find(key));
-            line_ += static_cast<std::uint32_t>(std::ranges::count(passed, line_end_));
-            rest_.remove_prefix(std::min(rest_.size(), passed.size() + key.size()));
-        } while (!rest_.empty() && !sanwise::trim(rest_).starts_with(':'));
-        return file_->at(line_);
+std::size_t next_entry(std::string_view text, std::size_t from) {
+    constexpr std::string_view key = "\"content\"";
+    auto at = text.find(key, from);
+    while (at != std::string_view::npos &&
+           !sanwise::trim(text.substr(at + key.size())).starts_with(':')) {
+        at = text.find(key, at + 1);
     }
-
-private:
-    const File* file_;
-    std::string_view rest_;
-    char line_end_ = sanwise::line_end(rest_);
-    std::uint32_t line_ = 1;
-};
+    return at;
+}
 
 void read_page(const Host& host, const File& file, dom::element answer, Listing& listing) {
-    EntryPlaces places(file);
+    const sanwise::Places places(file);
+    std::size_t offset = 0;
     for (const dom::element entry : dom::array(answer["entries"])) {
-        Object object{.place = places.next()};
+        offset = next_entry(file.content, offset + 1);
+        Object object{.place = places.at(offset)};
         flatten(dom::object(entry["content"]), "", object);
         const auto [kept, is_new] = listing.objects.try_emplace(std::string(object["id"]), object);
         if (object["id"].empty()) {

@@ -1,7 +1,7 @@
 // Saved answers of the Unisphere REST API, gathered by array and by type of object.
 #pragma once
 
-#include <sanwise/plugin.hpp>
+#include <sanwise/source.hpp>
 
 #include <map>
 #include <set>

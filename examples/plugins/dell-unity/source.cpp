@@ -1,15 +1,12 @@
 // States each Unity in the neutral tables, for the shipped rules, and in its own, for rules.toml.
 #include "answers.hpp"
 
-#include <sanwise/table_writer.hpp>
-#include <sanwise/text.hpp>
-
 namespace unity {
 namespace {
 
 using sanwise::Place;
+using sanwise::Tables;
 using sanwise::TableWriter;
-using Tables = std::map<std::string_view, TableWriter>;
 
 // Values of the API's enumerations.
 constexpr std::string_view link_up = "32784";
@@ -17,23 +14,12 @@ constexpr std::string_view link_down = "32785";
 constexpr std::string_view unknown_health = "0";
 constexpr std::string_view snapshot_access = "2";
 
-// The hexadecimal digits of a name of so many bytes, in lower case; empty if it is anything else.
-std::string hex_digits(std::string_view name, std::size_t bytes) {
-    auto digits = sanwise::lower(sanwise::join(sanwise::split(name, ":"), ""));
-    const bool good = digits.size() == 2 * bytes &&
-                      digits.find_first_not_of("0123456789abcdef") == std::string::npos;
+// The hexadecimal digits of a name of 16 bytes, in lower case; empty if it is anything else.
+std::string long_name(std::string_view name) {
+    const auto digits = sanwise::lower(sanwise::join(sanwise::split(name, ":"), ""));
+    const bool good =
+        digits.size() == 32 && digits.find_first_not_of("0123456789abcdef") == std::string::npos;
     return good ? digits : "";
-}
-
-std::string wwn_of(std::string digits) {
-    for (std::size_t at = 2; at < digits.size(); at += 3) {
-        digits.insert(at, ":");
-    }
-    return digits;
-}
-
-std::string wwpn_of(const Object& initiator) {
-    return wwn_of(hex_digits(initiator["portWWN"], 8));
 }
 
 class Statement {
@@ -63,10 +49,6 @@ public:
 private:
     Listing& listing(std::string_view type) { return array_.listings[type]; }
 
-    TableWriter& table(std::string_view name) {
-        return tables_.try_emplace(name, host_, name).first->second;
-    }
-
     // Ids are unique across arrays only with the array's name.
     [[nodiscard]] std::string id(std::string_view key) const {
         return key.empty() ? "" : name_ + "/" + std::string(key);
@@ -82,7 +64,7 @@ private:
     }
 
     TableWriter& row(std::string_view name, Place place, std::string_view key) {
-        return table(name).add(place).set("id", id(key)).set("storage", name_);
+        return tables_[name].add(place).set("id", id(key)).set("storage", name_);
     }
 
     void reject(std::string_view type, const Object& object, std::string_view reason) {
@@ -96,7 +78,7 @@ private:
         if (!system["name"].empty()) {
             name_ = system["name"];
         }
-        table("storage")
+        tables_["storage"]
             .add(system.place)
             .set("id", name_)
             .set("kind", "disk")
@@ -108,7 +90,7 @@ private:
 
     void write_ports() {
         for (const auto& [key, port] : listing("fcPort").objects) {
-            const auto names = hex_digits(port["wwn"], 16); // the node's, then the port's
+            const auto names = long_name(port["wwn"]); // the node's, then the port's
             const auto processor = port["storageProcessor.id"];
             if (names.empty() || processor.empty()) {
                 reject("fcPort", port,
@@ -123,12 +105,12 @@ private:
             const bool up = sanwise::includes(status, link_up);
             const bool known = up || sanwise::includes(status, link_down);
             row("controller", port.place, processor).set("pair", "sp");
-            table("array_port")
+            tables_["array_port"]
                 .add(port.place)
                 .set("storage", name_)
                 .set("controller", id(processor))
-                .set("wwnn", wwn_of(names.substr(0, 16)))
-                .set("wwpn", wwn_of(names.substr(16)))
+                .set("wwnn", sanwise::wwn(names.substr(0, 16)))
+                .set("wwpn", sanwise::wwn(names.substr(16)))
                 .set("label", key)
                 .set("online", known ? std::optional(up) : std::nullopt)
                 .set("speed", port["currentSpeed"] == "0" ? "" : port["currentSpeed"])
@@ -143,7 +125,7 @@ private:
     void write_initiators() {
         for (const auto& [key, initiator] : listing("hostInitiator").objects) {
             const auto owner = initiator["parentHost.id"];
-            if (const auto wwpn = wwpn_of(initiator); !wwpn.empty()) {
+            if (const auto wwpn = sanwise::wwn(initiator["portWWN"]); !wwpn.empty()) {
                 row("unity_initiator", initiator.place, key)
                     .set("wwpn", wwpn)
                     .set("unity_host", id(owner))
@@ -166,8 +148,11 @@ private:
             if (initiator.empty() || !sanwise::is_one_of(path["isLoggedIn"], {"true", "false"})) {
                 reject("hostInitiatorPath", path, "this path lacks `initiator` or `isLoggedIn`");
             } else if (!port.empty() && path["isLoggedIn"] == "true") {
+                if (listing("fcPort").complete() && listing("fcPort")[port].fields.empty()) {
+                    reject("fcPort", path, "the list of ports lacks this path's port");
+                }
                 logged_in_.emplace(initiator);
-                table("unity_login")
+                tables_["unity_login"]
                     .add(path.place)
                     .set("storage", name_)
                     .set("unity_initiator", refer("unity_initiator", path.place, initiator))
@@ -180,12 +165,12 @@ private:
     void write_members() {
         for (const auto& [key, initiator] : listing("hostInitiator").objects) {
             const auto owner = initiator["parentHost.id"];
-            const auto wwpn = wwpn_of(initiator);
+            const auto wwpn = sanwise::wwn(initiator["portWWN"]);
             // The array gives an ignored initiator none of its host's LUNs.
             if (!owner.empty() && !wwpn.empty() && initiator["isIgnored"] != "true") {
                 const bool online = logged_in_.contains(key);
                 const bool known = online || listing("hostInitiatorPath").complete();
-                table("host_object_member")
+                tables_["host_object_member"]
                     .add(initiator.place)
                     .set("host_object", id(owner))
                     .set("wwpn", wwpn)
@@ -209,7 +194,7 @@ private:
             }
             hosts_.emplace(access["host.id"], access.place);
             volumes_.emplace(volume, access.place);
-            table("masking")
+            tables_["masking"]
                 .add(access.place)
                 .set("host_object", id(access["host.id"]))
                 .set("volume", id(volume))
@@ -237,7 +222,7 @@ private:
             const Object& lun = listing("lun")[key];
             row("volume", place, key)
                 .set("name", lun["name"])
-                .set("wwid", hex_digits(lun["wwn"], 16))
+                .set("wwid", long_name(lun["wwn"]))
                 .set("bytes", lun["sizeTotal"])
                 .set("pair", "sp");
         }
@@ -252,14 +237,9 @@ private:
             }
         }
         if (requests.empty()) {
-            table(name);
+            tables_[name]; // complete, even if it has no row
         } else {
-            table("coverage")
-                .add(array_.place)
-                .set("table", name)
-                .set("scope", "storage:" + name_)
-                .set("complete", false)
-                .set("command", sanwise::join(requests, "; "));
+            tables_.gap(array_.place, name, "storage:" + name_, sanwise::join(requests, "; "));
         }
     }
 
@@ -274,13 +254,11 @@ private:
 };
 
 void read_unity(const sanwise::Host& host, std::span<const sanwise::File> files) {
-    Tables tables;
+    Tables tables(host);
     for (auto& [address, array] : read_answers(host, files)) {
         Statement(host, tables, address, array).write();
     }
-    for (auto& [name, table] : tables) {
-        table.commit();
-    }
+    tables.commit();
 }
 
 } // namespace
