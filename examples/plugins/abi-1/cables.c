@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-typedef struct reader {
+typedef struct Reader {
     const sanwise_host* host;
     const sanwise_symbols* symbols;
     const sanwise_tables* tables;
     const sanwise_diagnostics* diagnostics;
-} reader;
+} Reader;
 
 static sanwise_text text_of(const char* literal) {
     return (sanwise_text){literal, strlen(literal)};
@@ -28,7 +28,7 @@ static sanwise_text take(sanwise_text* rest, const char* separators) {
     return piece;
 }
 
-static sanwise_status read_line(const reader* with, sanwise_place place, sanwise_text line) {
+static sanwise_status read_line(const Reader* with, sanwise_place place, sanwise_text line) {
     sanwise_text words[2] = {text_of(""), text_of("")};
     size_t count = 0;
     while (line.size > 0) {
@@ -55,7 +55,7 @@ static sanwise_status read_line(const reader* with, sanwise_place place, sanwise
     return with->tables->append(with->host, &row);
 }
 
-static sanwise_status read_file(const reader* with, const sanwise_file* file) {
+static sanwise_status read_file(const Reader* with, const sanwise_file* file) {
     sanwise_place place = {SANWISE_MISSING, 1};
     sanwise_status status = with->symbols->intern(with->host, &file->name, 1, &place.file);
     if (status == SANWISE_OK) {
@@ -76,7 +76,7 @@ static sanwise_status read_file(const reader* with, const sanwise_file* file) {
 
 static sanwise_status read_cables(const sanwise_host* host, const sanwise_file* files,
                                   size_t count) {
-    const reader with = {host, host->service(host, SANWISE_SYMBOLS),
+    const Reader with = {host, host->service(host, SANWISE_SYMBOLS),
                          host->service(host, SANWISE_TABLES),
                          host->service(host, SANWISE_DIAGNOSTICS)};
     if (with.symbols == NULL || with.tables == NULL || with.diagnostics == NULL ||
