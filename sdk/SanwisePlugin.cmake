@@ -43,17 +43,22 @@ function(sanwise_add_plugin name)
   endif()
 endfunction()
 
-# sanwise_add_test(NAME ARGS argument... [EXPECT regex])
+# sanwise_add_test(NAME ARGS argument... [EXPECT regex] [AFTER test])
 #
-# Adds a test that runs sanwise in the current source folder, with the plugins of the current build
-# folder and without the user's knowledge base. It passes if the output matches, or else on exit 0.
+# Adds the test PROJECT.NAME, which runs sanwise in the current source folder, with the plugins of
+# the current build folder and a knowledge base there. It passes if the output matches, or without
+# EXPECT on exit code 0.
 function(sanwise_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECT" "ARGS")
-  set(name ${PROJECT_NAME}.${name})
-  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXPECT;AFTER" "ARGS")
+  set(test ${PROJECT_NAME}.${name})
+  add_test(NAME ${test} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND Sanwise::sanwise ${arg_ARGS} --plugin-path ${CMAKE_CURRENT_BINARY_DIR}
-      --kb ${CMAKE_CURRENT_BINARY_DIR}/${name}.db)
+      --kb ${CMAKE_CURRENT_BINARY_DIR}/tests.db)
+  set_tests_properties(${test} PROPERTIES FIXTURES_SETUP ${test})
+  if(DEFINED arg_AFTER)
+    set_tests_properties(${test} PROPERTIES FIXTURES_REQUIRED ${PROJECT_NAME}.${arg_AFTER})
+  endif()
   if(DEFINED arg_EXPECT)
-    set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_EXPECT}")
+    set_tests_properties(${test} PROPERTIES PASS_REGULAR_EXPRESSION "${arg_EXPECT}")
   endif()
 endfunction()

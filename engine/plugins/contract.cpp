@@ -6,7 +6,7 @@
 #include "support/error.hpp"
 #include "tables/find_named.hpp"
 
-#include <sanwise/monitoring.h>
+#include <sanwise/signature.h>
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
@@ -99,7 +99,7 @@ std::string try_library(const Manifest& plugin) {
     }
     // Either form of signature will do.
     const bool signs =
-        offers(library, SANWISE_SIGNATURE) || offers(library, "signature/incident/1");
+        offers(library, SANWISE_SIGNATURE) || offers(library, SANWISE_INCIDENT_SIGNATURE);
     std::vector<std::string> names;
     for (const auto& ability : abilities_of(plugin)) {
         if (const auto name = ability + "/1"; offers(library, name)) {

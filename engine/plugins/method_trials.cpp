@@ -3,7 +3,7 @@
 #include "kernel/methods.hpp"
 
 #include <sanwise/classifier.hpp>
-#include <sanwise/monitoring.hpp>
+#include <sanwise/signature.hpp>
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
@@ -116,6 +116,9 @@ std::string call_method(const Host& host, std::string_view kind, const Method& m
     }
     if (kind == "signature") {
         return bytes_of(sign(host, method, series));
+    }
+    if (kind == "signature/incident") {
+        return bytes_of(sign_incident(host, method, series));
     }
     return classified(host, method, series);
 }

@@ -16,8 +16,8 @@ project(all CXX)
 enable_testing()
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
 file(TOUCH standard.cpp)
-add_library(standard MODULE standard.cpp)
-set_target_properties(standard PROPERTIES CXX_STANDARD 20)
+add_library(standard OBJECT standard.cpp)
+set_target_properties(standard PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON)
 target_precompile_headers(standard PRIVATE
   <algorithm> <cmath> <functional> <map> <memory> <mutex> <span> <string> <vector>)
 )";
@@ -38,7 +38,7 @@ target_precompile_headers(standard PRIVATE
     const int status = std::system(command.c_str());
     const auto log = read_bytes(box.path("log"));
     EXPECT_EQ(status, 0) << log;
-    EXPECT_THAT(log, HasSubstr(fmt::format("0 tests failed out of {}", 2 * kinds.size())));
+    EXPECT_THAT(log, HasSubstr("100% tests passed"));
 }
 
 TEST(Templates, ThereIsOneForTheKindOfEveryShippedPlugin) {

@@ -68,9 +68,6 @@ std::vector<std::uint32_t> cluster_until_pure(const Host& host, const Series& se
                                               std::uint32_t max_states) {
     require_annotation(series, "purity");
     const std::size_t fan = count_option(host, "parts");
-    if (fan < 2) {
-        throw BadRequest("option `parts` of `purity` must be at least 2");
-    }
     const std::size_t limit = max_states > 0 ? max_states : most_states_unasked;
     std::vector<Part> parts{{std::vector<Row>(series.values.rows), 1}};
     std::iota(parts[0].rows.begin(), parts[0].rows.end(), 0);

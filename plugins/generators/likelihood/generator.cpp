@@ -354,7 +354,7 @@ Reports draw(const Casebook& casebook, const Reports& from, std::size_t count) {
 // unexplained, until that explains no more.
 void generate(const Host& host, const Casebook& casebook) {
     constexpr int most_rounds = 4;
-    const auto size = std::max<std::size_t>(count_option(host, "sample"), 2);
+    const auto size = count_option(host, "sample");
     Reports all(casebook.reports().size());
     std::iota(all.begin(), all.end(), 0);
     Reports seen = draw(casebook, all, size);

@@ -17,7 +17,7 @@ std::vector<std::size_t> chunk_ends(const Host& host, const Series& series) {
     const auto changes =
         fixed ? std::vector<std::size_t>() : episodes::change_points(series.values);
     const std::size_t size = count_option(host, "chunk_rows");
-    const std::size_t least = std::max<std::size_t>(1, count_option(host, "min_rows"));
+    const std::size_t least = count_option(host, "min_rows");
     std::vector<std::size_t> ends;
     std::array<std::size_t, 2> seen{};
     for (std::size_t end = 1; end <= series.values.rows; ++end) {
