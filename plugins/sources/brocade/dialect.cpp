@@ -159,6 +159,13 @@ Boundary heading(std::string_view text, const Section& current) {
     return {};
 }
 
+// Counters have a source of their own. Here they only end the output before them.
+bool starts_counters(std::string_view text) {
+    static const Pattern start{
+        R"(^[#=*\- ]*(?:port(?:err|stats(?:64)?)show\b|frames +enc |stat(?:64)?_wtx\s+\d|port: +\d+$))"};
+    return contains("#=*-pfs", text.substr(0, 1)) && search(text, start);
+}
+
 Boundary boundary(std::span<const Line> lines, const Section& current) {
     const auto text = trim(lines[0].text);
     if (text.starts_with("[Switch Configuration Begin")) {
@@ -166,6 +173,9 @@ Boundary boundary(std::span<const Line> lines, const Section& current) {
     }
     if (auto found = heading(text, current); found.kind != Boundary::none) {
         return found;
+    }
+    if (starts_counters(text)) {
+        return {Boundary::signature};
     }
     const auto kind = current.guessed ? signature(text) : "";
     if (kind.empty() || continues(current.kind, kind, text)) {

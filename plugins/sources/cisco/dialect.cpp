@@ -117,8 +117,10 @@ std::string_view signature(std::span<const Line> lines, std::string_view current
         Pattern pattern;
         std::string_view kind;
     };
-    static const std::array<Start, 6> patterns{
-        {{{R"(^INTERFACE\s+VSAN\s+FCID)"}, "show flogi database"},
+    static const std::array<Start, 7> patterns{
+        {{{R"(^(?:(?:fc|port-channel ?)[\d/]+$|Interface\s+Input \(rate))"},
+          "show interface counters"},
+         {{R"(^INTERFACE\s+VSAN\s+FCID)"}, "show flogi database"},
          {{R"(^VSAN: *\d+ +default-zone)"}, "show zone status"},
          {{R"(^VSAN(?: \d+:$|: *\d+\s+FCID:))"}, "show fcns database"},
          {{R"(^vsan \d+(?:\(\w+\))? in(?:formation|terfaces:))"}, "show vsan"},

@@ -203,7 +203,7 @@ bool EventReader::read(const Host& host, const File& file) {
                         Gap::harmless);
         }
     }
-    return any;
+    return any || untimed;
 }
 
 } // namespace sanwise::counters

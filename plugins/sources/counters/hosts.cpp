@@ -195,7 +195,7 @@ std::string_view root_of(std::string_view path) {
 
 } // namespace
 
-void read_host_log(const Host& host, const File& file, std::vector<Capture>& captures) {
+bool read_host_log(const Host& host, const File& file, std::vector<Capture>& captures) {
     static constexpr hosts::System system{list_fields, [](std::string_view) { return true; }};
     hosts::Store store;
     Recorder recorder(host, file, true);
@@ -214,6 +214,7 @@ void read_host_log(const Host& host, const File& file, std::vector<Capture>& cap
         record_fields(item->record.fields, recorder);
     }
     recorder.finish(captures);
+    return recorder.has_rejected();
 }
 
 void read_host_files(std::span<const File* const> files, std::vector<Capture>& captures) {

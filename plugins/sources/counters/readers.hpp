@@ -72,10 +72,12 @@ void drop_wrapped_words(Capture& capture);
 Port read_optic(std::string_view text);
 double decibels_of(double microwatts);
 
-void read_switch_log(const Host& host, const File& file, std::vector<Capture>& captures);
+/// These two say whether they reported a line that cannot be read.
+bool read_switch_log(const Host& host, const File& file, std::vector<Capture>& captures);
+bool read_host_log(const Host& host, const File& file, std::vector<Capture>& captures);
+
 void read_rest(const Host& host, std::span<const File* const> files,
                std::vector<Capture>& captures);
-void read_host_log(const Host& host, const File& file, std::vector<Capture>& captures);
 /// The files of a sosreport or of sysfs itself, each of which holds one value.
 void read_host_files(std::span<const File* const> files, std::vector<Capture>& captures);
 

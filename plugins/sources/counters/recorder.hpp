@@ -25,6 +25,7 @@ public:
 
     /// Only the first of several lines with the same fault is reported.
     void reject(std::uint32_t line, const std::string& reason);
+    [[nodiscard]] bool has_rejected() const { return !reasons_.empty(); }
 
     /// `started` is for a log that has no clock reading.
     void finish(std::vector<Capture>& captures, std::optional<Moment> started = {});

@@ -32,13 +32,11 @@ void read_files(const Host& host, std::span<const File> files, Findings& found) 
         } else if (search(file.content, answer)) {
             answers.push_back(&file);
         } else {
-            if (search(file.content, of_host)) {
-                read_host_log(host, file, found.captures);
-            }
-            if (search(file.content, of_switch)) {
-                read_switch_log(host, file, found.captures);
-            }
-            if (found.log.read(host, file)) {
+            const bool faulty_host =
+                search(file.content, of_host) && read_host_log(host, file, found.captures);
+            const bool faulty_switch =
+                search(file.content, of_switch) && read_switch_log(host, file, found.captures);
+            if (found.log.read(host, file) || faulty_host || faulty_switch) {
                 found.used.insert(&file);
             }
         }

@@ -84,7 +84,7 @@ private:
 
 } // namespace
 
-void read_switch_log(const Host& host, const File& file, std::vector<Capture>& captures) {
+bool read_switch_log(const Host& host, const File& file, std::vector<Capture>& captures) {
     const TerminalLog log(file.content);
     SwitchLogReader reader(host, file);
     for (const Command& command : log.commands()) {
@@ -94,6 +94,7 @@ void read_switch_log(const Host& host, const File& file, std::vector<Capture>& c
     reader.recorder().finish(captures,
                              log.started() ? std::optional(Moment{*log.started()}) : std::nullopt);
     std::ranges::for_each(std::span(captures).subspan(before), drop_wrapped_words);
+    return reader.recorder().has_rejected();
 }
 
 } // namespace sanwise::counters
