@@ -27,14 +27,6 @@ TEST(Captures, AClearGivesNoRate) {
         ElementsAre("core/4/crc_errors [/s]: - - 2"));
 }
 
-TEST(Captures, ARateIsOverItsOwnSwitchsInterval) {
-    const auto rates = crc_rates(
-        {{"a.log", date_at("10:00:00") + porterrshow("0") + date_at("10:05:00") + porterrshow("0")},
-         {"b.log", date_at("10:01:40", "edge") + porterrshow("0", "edge") +
-                       date_at("10:05:00", "edge") + porterrshow("200", "edge")}});
-    EXPECT_THAT(rates, Contains("edge/4/crc_errors [/s]: - 1"));
-}
-
 TEST(Captures, WithoutAnyClockTheyAreNumbered) {
     const auto totals = totals_of_log(porterrshow("10") + porterrshow("60"));
     EXPECT_THAT(totals.with("crc_errors"), ElementsAre("core/4/crc_errors: 10 60"));

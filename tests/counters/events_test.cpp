@@ -51,6 +51,14 @@ TEST(EventLogs, ReadsBothVendorsFromOneSyslogByTheirOwnClocks) {
                                      "dir1/3/12/event_C3-1014: 1"));
 }
 
+TEST(EventLogs, TakesTheSwitchFromThePromptAndPassesOverThePager) {
+    EXPECT_THAT(
+        totals_of_log("mds# show logging last 9\n\x1b[7m--More--\x1b[m\r2024-03-01T10:00:00 "
+                      "%PORT-5-IF_UP: Interface\u00A0fc1/5 is up\n")
+            .with("event_"),
+        ElementsAre("mds/fc1/5/event_PORT-5-IF_UP: 1"));
+}
+
 TEST(EventLogs, AveragesALongLogOverLongerSteps) {
     const auto totals = totals_of_log(
         errdump + "2024/05/01-10:00:00, [FW-1424], 99, FID 128, WARNING, core, Status changed.\n");

@@ -2,6 +2,7 @@
 #include "events.hpp"
 #include "words.hpp"
 
+#include "common/debris.hpp"
 #include "common/pattern.hpp"
 
 #include <array>
@@ -146,6 +147,16 @@ std::uint32_t repeats_in(std::string_view line) {
     return parse_integer<std::uint32_t>(take_word(rest)).value_or(0);
 }
 
+// Who is named in a prompt, or empty for a heading. Nothing if the line starts no listing.
+std::optional<std::string_view> prompt_in(std::string_view line) {
+    const auto word = take_word(line);
+    if (word.starts_with('<') || word.find_first_of("#>`") == nowhere_in_line) {
+        return std::nullopt;
+    }
+    return is_letter(word[0]) && !contains(word, "@") ? word.substr(0, word.find_first_of("#>:("))
+                                                      : "";
+}
+
 } // namespace
 
 // A message may well come twice in a second, so only a repeat in another listing is the same one.
@@ -167,12 +178,14 @@ void EventReader::add(const Event& event, std::string_view message) {
 bool EventReader::read(const Host& host, const File& file) {
     const char end_of_line = line_end(file.content);
     std::optional<Event> last;
+    std::string_view prompt;
     bool any = false;
     bool untimed = false;
     ++listing_;
     auto rest = file.content;
     for (std::uint32_t number = 1; !rest.empty(); ++number) {
-        const auto line = take_until(rest, end_of_line);
+        auto line = take_until(rest, end_of_line);
+        line = needs_repair(line) ? trim(repaired_.emplace_back(repair(line))) : line;
         const auto message = read_message(line);
         if (!message) {
             if (const auto repeats = last ? repeats_in(line) : 0; repeats > 0) {
@@ -180,15 +193,18 @@ bool EventReader::read(const Host& host, const File& file) {
                 last->count = repeats;
                 add(*last, line);
             }
-            listing_ +=
-                !line.starts_with('<') && line.find_first_of("#>`") != nowhere_in_line ? 1 : 0;
+            if (const auto name = prompt_in(line)) {
+                prompt = *name;
+                ++listing_;
+            }
             last.reset();
             continue;
         }
         const Stamp stamp = read_stamp(message->stamp);
         if (stamp.moment) {
+            const auto sender = stamp.other.empty() ? prompt : stamp.other;
             last = {*stamp.moment,
-                    message->device.empty() ? stamp.other : message->device,
+                    message->device.empty() ? sender : message->device,
                     message->code,
                     port_in(*message),
                     meaning_of(*message),

@@ -7,7 +7,7 @@
 
 namespace sanwise::counters {
 
-/// The texts point into the file.
+/// The texts point into the file or its reader.
 struct Event {
     Moment time;
     std::string_view device; // empty if the line does not name it
@@ -37,6 +37,7 @@ private:
 
     boost::unordered_flat_map<std::size_t, Sightings> seen_;
     std::uint32_t listing_ = 0;
+    std::deque<std::string> repaired_;
 };
 
 /// `other_metrics` is how many more will share the rows, which limits how fine these can be.

@@ -6,6 +6,8 @@
 #include <sanwise/metrics.hpp>
 #include <sanwise/text.hpp>
 
+#include <fmt/core.h>
+
 #include <set>
 
 namespace sanwise::counters {
@@ -53,16 +55,23 @@ void report_unused(const Host& host, std::span<const File> files, Findings& foun
             found.used.insert(capture.file);
         }
     }
+    std::vector<const File*> unused;
     for (const File& file : files) {
         if (found.used.contains(&file)) {
             host.understood(file.at(0), "counters or events");
         } else {
-            host.unread(file.at(0),
-                        "this holds no port counters, optic readings or events; if it is a "
-                        "configuration, give it as an INPUT or with --config, and capture "
-                        "`porterrshow` or `show interface counters` for metrics",
-                        Gap::harmless);
+            unused.push_back(&file);
         }
+    }
+    if (!unused.empty()) {
+        const auto others = unused.size() - 1;
+        host.unread(
+            unused[0]->at(0),
+            fmt::format("this holds no port counters, optic readings or events{}; give a "
+                        "configuration as an INPUT or with --config, and for metrics capture "
+                        "`porterrshow` or `show interface counters`",
+                        others == 0 ? "" : fmt::format(", like {} more of the files", others)),
+            Gap::harmless);
     }
 }
 
