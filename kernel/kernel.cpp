@@ -1,5 +1,6 @@
 #include "kernel/kernel.hpp"
 
+#include "kernel/lend.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/suggest.hpp"
@@ -183,8 +184,7 @@ void Kernel::read(std::vector<InputFile>& files, const std::string& encoding,
     for (auto& file : files) {
         if (file.problem.empty()) {
             for (const Manifest* plugin : route(file, encoding)) {
-                routed[plugin].push_back(
-                    {to_abi(file.name), to_abi(file.content), to_abi(file.group)});
+                routed[plugin].push_back(lend(file));
             }
         }
     }
@@ -211,8 +211,7 @@ void Kernel::simulate(std::vector<InputFile>& scripts, const std::string& encodi
         for (const Manifest& plugin : plugins_) {
             if (plugin.kind == "simulator" && plugin.shares(script.content)) {
                 recognised = true;
-                routed[&plugin].push_back(
-                    {to_abi(script.name), to_abi(script.content), to_abi(script.group)});
+                routed[&plugin].push_back(lend(script));
             }
         }
         if (!recognised || !script.problem.empty()) {

@@ -1,6 +1,7 @@
 #include "kernel/metrics.hpp"
 
 #include "kernel/context.hpp"
+#include "kernel/lend.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 
@@ -88,7 +89,7 @@ void read_metrics(const Kernel& kernel, std::vector<InputFile>& files, const std
         } else if (damaged_line != 0 && source->input == InputForm::text) {
             remarks.add_unread({name, damaged_line}, undecodable_reason(), true);
         } else {
-            routed[source].push_back({to_abi(file.name), to_abi(file.content), to_abi(file.group)});
+            routed[source].push_back(lend(file));
         }
     }
     for (const auto& entry : routed) {

@@ -32,7 +32,7 @@ std::string read_bytes(const std::filesystem::path& path) {
         if (wanted > largest_file) {
             throw failure("larger than the limit of 1 GiB");
         }
-        bytes.reserve(wanted);
+        bytes.reserve(wanted + 64);
         prefer_large_pages(bytes.data(), wanted);
         bytes.resize(wanted);
         filled += std::fread(&bytes[filled], 1, wanted - filled, file.get());

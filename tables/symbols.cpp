@@ -1,17 +1,43 @@
 #include "tables/symbols.hpp"
 
+#include "support/memory.hpp"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 
 namespace sanwise {
 namespace {
 
+// Up to here, moving the slots costs more than their memory, so they grow fourfold.
+constexpr std::size_t small_table = std::size_t{1} << 19U;
+
 std::uint32_t hash_of(std::string_view text) {
     return static_cast<std::uint32_t>(XXH3_64bits(text.data(), text.size()));
+}
+
+template <class Word>
+bool same_ends(const char* a, const char* b, std::size_t size) {
+    const auto word = [](const char* at) {
+        Word value;
+        std::memcpy(&value, at, sizeof value);
+        return value;
+    };
+    const auto last = size - sizeof(Word);
+    return ((word(a) ^ word(b)) | (word(a + last) ^ word(b + last))) == 0;
+}
+
+// Most cells are short, and a call of memcmp would be a tenth of reading them.
+inline bool same_text(std::string_view a, std::string_view b) {
+    if (a.size() != b.size() || a.size() < 4 || a.size() > 16) {
+        return a == b;
+    }
+    return a.size() < 8 ? same_ends<std::uint32_t>(a.data(), b.data(), a.size())
+                        : same_ends<std::uint64_t>(a.data(), b.data(), a.size());
 }
 
 } // namespace
@@ -27,7 +53,7 @@ Symbol Symbols::intern_even_empty(std::string_view text) {
 
 void Symbols::intern(std::span<const sanwise_text> texts, Symbol* symbols) {
     make_room(texts.size());
-    std::array<std::uint32_t, 32> hashes{};
+    std::array<std::uint32_t, 64> hashes{};
     for (std::size_t start = 0; start < texts.size(); start += hashes.size()) {
         const auto count = std::min(hashes.size(), texts.size() - start);
         for (std::size_t i = 0; i < count; ++i) {
@@ -46,7 +72,12 @@ void Symbols::make_room(std::size_t more) {
     if (needed <= pool_->slots.size()) {
         return;
     }
-    std::vector<Slot> larger(std::bit_ceil(needed));
+    const auto count = std::bit_ceil(needed < small_table ? 2 * needed : needed);
+    std::vector<Slot> larger;
+    larger.reserve(count);
+    prefer_large_pages(larger.data(), count * sizeof(Slot));
+    larger.resize(count);
+    pool_->texts.reserve(count / 2);
     const auto mask = larger.size() - 1;
     for (const Slot slot : pool_->slots) {
         if (slot.symbol != missing) {
@@ -68,13 +99,14 @@ inline Symbols::Slot& Symbols::slot_for(std::string_view text, std::uint32_t has
     const auto mask = pool_->slots.size() - 1;
     for (auto at = hash & mask;; at = (at + 1) & mask) {
         Slot& slot = pool_->slots[at];
-        if (slot.symbol == missing || (slot.hash == hash && pool_->texts[slot.symbol] == text)) {
+        if (slot.symbol == missing ||
+            (slot.hash == hash && same_text(pool_->texts[slot.symbol], text))) {
             return slot;
         }
     }
 }
 
-inline Symbol Symbols::insert(std::string_view text, std::uint32_t hash) {
+[[gnu::always_inline]] inline Symbol Symbols::insert(std::string_view text, std::uint32_t hash) {
     Slot& slot = slot_for(text, hash);
     if (slot.symbol == missing) {
         auto* copy = static_cast<char*>(pool_->arena.allocate(text.size(), 1));

@@ -36,7 +36,7 @@ void write_finding(JsonWriter& json, const Report& report, const rules::Finding&
 
 std::string render_json(const Report& report) {
     const auto& verdicts = report.result.verdicts;
-    JsonWriter json;
+    JsonWriter json(512 * verdicts.findings.size());
     json.object([&] {
         json.key("findings").records(verdicts.findings, [&](const auto& finding) {
             write_finding(json, report, finding);

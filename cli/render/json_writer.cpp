@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <array>
 
 namespace sanwise::cli {
 namespace {
@@ -25,6 +25,22 @@ void append_escaped(std::string& json, const std::string& utf8) {
             json += c;
         }
     }
+}
+
+// One look-up a byte and no branch, since findings are mostly such text.
+bool is_plain(std::string_view text) {
+    static constexpr auto special = [] {
+        std::array<std::uint8_t, 256> table{};
+        for (unsigned byte = 0; byte < table.size(); ++byte) {
+            table[byte] = byte < ' ' || byte >= 0x7F || byte == '"' || byte == '\\' ? 1 : 0;
+        }
+        return table;
+    }();
+    unsigned found = 0;
+    for (const char c : text) {
+        found |= special[static_cast<unsigned char>(c)];
+    }
+    return found == 0;
 }
 
 } // namespace
@@ -62,9 +78,7 @@ JsonWriter& JsonWriter::literal(std::string_view spelling) {
 JsonWriter& JsonWriter::value(std::string_view text) {
     separate();
     text_ += '"';
-    if (std::none_of(text.begin(), text.end(), [](char c) {
-            return static_cast<signed char>(c) < ' ' || c == '\x7F' || c == '"' || c == '\\';
-        })) {
+    if (is_plain(text)) {
         text_ += text;
     } else {
         append_escaped(text_, valid_utf8(text));

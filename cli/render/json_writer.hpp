@@ -9,6 +9,9 @@ namespace sanwise::cli {
 
 class JsonWriter {
 public:
+    /// Growing a long text copies it, while room that stays unused costs nothing.
+    explicit JsonWriter(std::size_t likely_size = 0) { text_.reserve(likely_size); }
+
     template <class Body>
     JsonWriter& object(const Body& body) {
         return nested('{', body, '}');

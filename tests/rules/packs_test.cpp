@@ -2,7 +2,9 @@
 
 #include "engine/examples.hpp"
 #include "rules/profiles.hpp"
+#include "rules/without_examples.hpp"
 #include "support/files.hpp"
+#include "support/toml_file.hpp"
 
 namespace sanwise::test {
 namespace {
@@ -46,6 +48,18 @@ TEST(Packs, EveryProfileNamesRulesThatTakeOne) {
     for (const auto& file : std::filesystem::directory_iterator(workspace().shipped_rules())) {
         const auto pack = rules::read_pack(file.path(), read_text(file), rules::Examples::skip);
         EXPECT_NO_THROW(rules::check_profiles(pack.profiles, rules)) << file.path();
+    }
+}
+
+TEST(Packs, LeavingOutTheExamplesLosesNothingElse) {
+    for (const auto& file : std::filesystem::directory_iterator(workspace().shipped_rules())) {
+        const auto text = read_text(file);
+        auto whole = toml::parse(text);
+        whole.erase("fixture");
+        if (auto* rules = whole["rule"].as_array()) {
+            rules->for_each([](toml::table& rule) { rule.erase("example"); });
+        }
+        EXPECT_TRUE(toml::parse(rules::without_examples(text)) == whole) << file.path();
     }
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
+#include <cstring>
 #include <deque>
 
 namespace sanwise::json {
@@ -13,11 +14,16 @@ namespace {
 
 namespace ondemand = simdjson::ondemand;
 using ondemand::json_type;
+#ifndef SANWISE_FILE_PADDING
+#define SANWISE_FILE_PADDING 64
+#endif
 
 constexpr std::size_t most_columns = 2000;
+static_assert(SANWISE_FILE_PADDING >= simdjson::SIMDJSON_PADDING);
 
 struct Key {
     std::string_view written;
+    bool plain; // it can be compared with a key as that stands in the file
     std::string name;
     std::size_t position = 0;
     std::size_t last_row = 0;
@@ -34,7 +40,9 @@ struct PendingTable {
 class Reader {
 public:
     Reader(const Host& host, const File& file)
-        : host_(host), file_(file), text_(file.content), counted_(text_.data()) {}
+        : host_(host), file_(file), text_(file.content.data(), file.content.size(),
+                                          file.content.size() + SANWISE_FILE_PADDING),
+          counted_(text_.data()) {}
 
     void run() {
         try {
@@ -59,10 +67,13 @@ public:
 
 private:
     Place place_at(const char* position) {
-        if (position > counted_) {
-            line_ += static_cast<std::uint32_t>(std::count(counted_, position, '\n'));
-            counted_ = position;
+        for (const void* end = nullptr;
+             position > counted_ &&
+             (end = std::memchr(counted_, '\n', position - counted_)) != nullptr;
+             ++line_) {
+            counted_ = static_cast<const char*>(end) + 1;
         }
+        counted_ = std::max(counted_, position);
         return file_.at(line_);
     }
 
@@ -95,11 +106,13 @@ private:
         tables_.push_back(std::move(table));
     }
 
-    static Key& key_for(PendingTable& table, std::string_view written, std::size_t likely) {
+    static Key& key_for(PendingTable& table, ondemand::field& member, std::size_t likely) {
         auto& keys = table.keys;
-        if (likely < keys.size() && keys[likely].written == written) {
+        if (likely < keys.size() && keys[likely].plain &&
+            member.key().unsafe_is_equal(keys[likely].written)) {
             return keys[likely];
         }
+        const std::string_view written = member.unescaped_key();
         const auto same = std::find_if(keys.begin(), keys.end(),
                                        [&](const Key& key) { return key.written == written; });
         if (same != keys.end()) {
@@ -116,14 +129,17 @@ private:
                 fmt::format("more than the limit of {} columns", most_columns));
         }
         const auto position = table.rows.column(name);
-        return keys.emplace_back(Key{written, std::move(name), position});
+        return keys.emplace_back(Key{written,
+                                     written.find_first_of("\"\\") == std::string_view::npos &&
+                                         written.size() < simdjson::SIMDJSON_PADDING,
+                                     std::move(name), position});
     }
 
     static void read_row(PendingTable& table, Place place, ondemand::object row) {
         table.rows.add(place);
         std::size_t index = 0;
-        for (auto member : row) {
-            Key& key = key_for(table, member.unescaped_key(), index++);
+        for (ondemand::field member : row) {
+            Key& key = key_for(table, member, index++);
             if (std::exchange(key.last_row, table.rows.size()) == table.rows.size()) {
                 throw std::invalid_argument(fmt::format("a row has the key `{}` twice", key.name));
             }
@@ -140,7 +156,13 @@ private:
     static std::string_view cell_text(ondemand::value value, std::string_view& type) {
         const auto token = trim(value.raw_json_token());
         switch (value.type()) {
-        case json_type::string: return trim_cell(value.get_string().value());
+        case json_type::string:
+            // Most need no unescaping, and so no copy.
+            if (token.find('\\') == std::string_view::npos) {
+                static_cast<void>(value.get_raw_json_string().value());
+                return trim_cell(token.substr(1, token.size() - 2));
+            }
+            return trim_cell(value.get_string().value());
         case json_type::boolean:
             type = "boolean";
             return value.get_bool().value() ? "true" : "false";
@@ -191,7 +213,7 @@ private:
 
     const Host& host_;
     const File& file_;
-    simdjson::padded_string text_;
+    simdjson::padded_string_view text_;
     ondemand::parser parser_;
     ondemand::document document_;
     bool started_ = false;
