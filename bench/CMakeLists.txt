@@ -9,7 +9,7 @@ add_executable(generate-change generate_change.cpp)
 target_link_libraries(generate-change PRIVATE fmt::fmt)
 
 add_executable(run-method run_method.cpp)
-target_link_libraries(run-method PRIVATE sanwise_kernel)
+target_link_libraries(run-method PRIVATE sanwise_engine)
 target_compile_definitions(run-method PRIVATE PLUGIN_DIR="${SANWISE_PLUGIN_DIR}")
 
 target_sources(sanwise_random_san PRIVATE random_faults.cpp)

@@ -2,7 +2,9 @@
 //
 // FILE holds 32-bit floats, one column after another, and its last column is each row's class.
 // The last QUERIES rows are classified, or looked up among the others. N is the number of states,
-// matches or classes. The first line printed has the elapsed and the processor time.
+// matches or classes. `run-method read FILE` times the reading of a file of metrics.
+// The first line printed has the elapsed and the processor time.
+#include "engine/monitoring/history.hpp"
 #include "kernel/methods.hpp"
 #include "support/files.hpp"
 
@@ -13,6 +15,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <numeric>
 
 namespace {
 
@@ -58,10 +61,43 @@ std::vector<std::uint32_t> predicted(const Host& host, const Job& job) {
     return classes;
 }
 
-void run(const std::vector<std::string>& words) {
-    const std::string bytes = read_bytes(words[2]);
+// `work` returns a function that gives the answer, which is not timed.
+template <class Work>
+void print_timed(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    const auto ticks = std::clock();
+    const auto result = work();
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    const double processor = static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
+    fmt::print("{} {}\n{}\n", elapsed.count(), processor, fmt::join(result(), " "));
+}
+
+// The answer is the sum of each column.
+void read(const std::string& file) {
+    const engine::Workspace workspace({});
+    print_timed([&] {
+        auto history = engine::load_history(workspace, {.paths = {file}}, engine::Constants::keep);
+        return [history = std::move(history)] {
+            const Matrix matrix = history.values.matrix();
+            std::vector<double> sums;
+            for (std::size_t column = 0; column < matrix.columns; ++column) {
+                const auto values = matrix.column(column);
+                sums.push_back(std::accumulate(values.begin(), values.end(), 0.0));
+            }
+            return sums;
+        };
+    });
+}
+
+std::vector<float> floats_in(const std::string& file) {
+    const std::string bytes = read_bytes(file);
     std::vector<float> cells(bytes.size() / sizeof(float));
     std::memcpy(cells.data(), bytes.data(), cells.size() * sizeof(float));
+    return cells;
+}
+
+void run(const std::vector<std::string>& words) {
+    const auto cells = floats_in(words[2]);
     const std::size_t rows = std::stoul(words[3]);
     const Job job{{words[1], {words.begin() + 6, words.end()}},
                   {{{cells.data(), rows, cells.size() / rows - 1}}},
@@ -69,24 +105,26 @@ void run(const std::vector<std::string>& words) {
                   std::stoul(words[4]),
                   static_cast<std::uint32_t>(std::stoul(words[5]))};
     const Kernel kernel({PLUGIN_DIR});
-    std::vector<std::uint32_t> result;
-    const auto start = std::chrono::steady_clock::now();
-    const auto ticks = std::clock();
-    use_plugins(kernel, [&](const Host& host) {
-        if (words[0] == "cluster") {
-            result = cluster(host, job.method, job.series, job.count);
-        } else {
-            result = words[0] == "retrieve" ? nearest(host, job) : predicted(host, job);
-        }
+    print_timed([&] {
+        std::vector<std::uint32_t> result;
+        use_plugins(kernel, [&](const Host& host) {
+            if (words[0] == "cluster") {
+                result = cluster(host, job.method, job.series, job.count);
+            } else {
+                result = words[0] == "retrieve" ? nearest(host, job) : predicted(host, job);
+            }
+        });
+        return [result = std::move(result)] { return result; };
     });
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    const double processor = static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
-    fmt::print("{} {}\n{}\n", elapsed.count(), processor, fmt::join(result, " "));
 }
 
 } // namespace
 
 int main(int count, char** words) try {
+    if (count == 3 && std::string_view(words[1]) == "read") {
+        read(words[2]);
+        return 0;
+    }
     if (count < 7) {
         throw std::runtime_error("usage: run-method cluster|retrieve|classify PLUGIN FILE ROWS "
                                  "QUERIES N [OPTION...]");
