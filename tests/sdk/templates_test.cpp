@@ -15,6 +15,7 @@ TEST(Templates, EveryKindBuildsAndPassesItsOwnTests) {
 project(all CXX)
 enable_testing()
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
+add_compile_definitions(_GLIBCXX_ASSERTIONS)
 file(TOUCH standard.cpp)
 add_library(standard OBJECT standard.cpp)
 set_target_properties(standard PROPERTIES CXX_STANDARD 20 POSITION_INDEPENDENT_CODE ON)
