@@ -1,17 +1,21 @@
 // sanwise recall
 #include "cli/render/recall.hpp"
 
+#include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
 
 namespace sanwise::cli {
 namespace {
 
 ExitCode run_recall(const Arguments& arguments) {
-    const bool json = arguments.format() == "json";
+    const auto format = arguments.format();
     const auto result =
         engine::recall(arguments.workspace(), history_options(arguments), arguments.value("graph"),
                        {.method = method_of(arguments), .top = count_of(arguments, "top", 5)});
-    return finish(arguments, result.history, json ? render_json(result) : render_text(result));
+    return finish(arguments, result.history,
+                  format == "json"
+                      ? render_json(result)
+                      : (format == "html" ? render_html(result) : render_text(result)));
 }
 
 } // namespace
@@ -26,7 +30,7 @@ Command recall_command() {
         R"(  sanwise recall tonight.csv
   sanwise recall tonight.csv --slo 'db/latency > 20' --graph graph.csv
 )",
-        {"text", "json"},
+        {"text", "json", "html"},
         with_monitoring_options(
             {{"graph", "FILE", "a CSV of from,to: component `from` depends on `to`"},
              {"top", "N", "how many symptoms to list (default: 5)"}}),

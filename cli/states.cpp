@@ -27,7 +27,7 @@ ExitCode run_states(const Arguments& arguments) {
                       saved ? render_json(states, *saved) : render_json(states));
     }
     return finish(arguments, states.history,
-                  format == "html" ? render_html(states)
+                  format == "html" ? render_html(states, saved ? describe_saved(*saved) : Texts())
                                    : render_text(states) + (saved ? render_text(*saved) : ""));
 }
 

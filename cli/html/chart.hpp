@@ -6,6 +6,8 @@
 
 namespace sanwise::cli::html {
 
+inline constexpr double plot_width = 800; // beside a caption
+
 /// Rows are evenly spaced from left to right. Later layers cover earlier ones.
 class Chart {
 public:

@@ -13,20 +13,11 @@ namespace {
 using engine::History;
 using engine::Stretch;
 
-constexpr double plot_width = 800;
 constexpr double plot_height = 64;
 constexpr Row rows_around = 240;
 
 Stretch all_rows(const History& history) {
     return {0, static_cast<Row>(history.times.size() - 1)};
-}
-
-Markup plot_row(const Markup& caption, const Markup& chart, std::string_view classes = "item") {
-    return Markup("\n<li class=\"{}\"><div>{}</div>{}</li>", classes, caption, chart);
-}
-
-Markup plot_list(const Markup& rows) {
-    return Markup(R"(<div class="list card"><ul class="rows plots">{}</ul></div>)", rows);
 }
 
 Markup plot_metrics(const engine::Diagnosis& result, std::size_t top) {
@@ -47,7 +38,7 @@ Markup plot_metrics(const engine::Diagnosis& result, std::size_t top) {
             Markup(R"(<h3>{}</h3> <p>{} from {} to <b>{}</b></p> <p class="soft">{}score {}</p>)",
                    name, verb, from, to, onset.empty() ? "" : fmt::format("since {} · ", onset),
                    quantity(metric->score)),
-            chart.finish(fmt::format("{} {} from {} to {}", name, verb, from, to)));
+            chart.finish(fmt::format("{} {} from {} to {}", name, verb, from, to)), "item");
     }
     return plot_list(rows);
 }
@@ -124,10 +115,10 @@ Markup describe_state(const engine::States& result, std::size_t number) {
         rows += plot_row(
             Markup(R"(<h3>{}</h3> <p><b>{}</b> <span class="soft">against {} {}</span></p>)", name,
                    to, from, number == result.baseline ? "at other times" : "in the baseline"),
-            chart.finish(name));
+            chart.finish(name), "item");
     }
     if (rows.empty() && result.states.size() > 1) {
-        rows = plot_row(Markup("No single metric marks it."), {});
+        rows = plot_row(Markup("No single metric marks it."), {}, "item");
     }
     return Markup(
         R"(<details id="state-{}" class="{}card" {}><summary>{}<span>{}</span> <span class="aside">{}</span></summary><ul class="rows plots">{}</ul></details>)",
@@ -137,6 +128,22 @@ Markup describe_state(const engine::States& result, std::size_t number) {
 }
 
 } // namespace
+
+Markup plot_row(const Markup& caption, const Markup& chart, std::string_view classes) {
+    return Markup("\n<li class=\"{}\"><div>{}</div>{}</li>", classes, caption, chart);
+}
+
+Markup plot_list(const Markup& rows) {
+    return rows.empty()
+               ? rows
+               : Markup(R"(<div class="list card"><ul class="rows plots">{}</ul></div>)", rows);
+}
+
+Markup failure_line(const History& history) {
+    return history.failure_source == engine::FailureSource::none
+               ? Markup()
+               : Markup(R"(<p class="soft">Failure: {}</p>)", describe_failure(history));
+}
 
 void add_data(Page& page, const History& history, std::string_view method) {
     Texts lines{sentence(describe_rows(history)),
@@ -170,7 +177,10 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
                                     : history.metrics[result.metrics[0].change.metric].name);
         headline.detail = Markup("<p>The evidence points to {}.</p>", cause);
     }
-    headline.detail.add(R"(<p class="soft">Failure: {}</p>)", describe_failure(history));
+    if (!result.recognition.matches.empty()) {
+        headline.detail += describe_recognition(result.recognition);
+    }
+    headline.detail += failure_line(history);
     const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
     Page page(std::move(headline));
     page.add("Metrics", plot_metrics(result, top),
@@ -181,12 +191,13 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
                                                     counted(movers - top, "other metric"))
                                       : ""));
     page.add("Components", list_components(result, top));
+    add_matches(page, history, result.recognition);
     page.add("Scores", list_scores(result), "Every metric, whether or not it moved.");
     add_data(page, history, result.method);
     return page.finish();
 }
 
-std::string render_html(const engine::States& result) {
+std::string render_html(const engine::States& result, const std::vector<std::string>& saved) {
     using namespace html;
     const History& history = result.history;
     const auto failures = std::ranges::count_if(result.states, &engine::State::is_failure);
@@ -195,10 +206,9 @@ std::string render_html(const engine::States& result) {
         counted(result.states.size(), "state") +
             (failures == 0 ? "" : fmt::format(", {} {}", failures, failure_word(history))),
         Markup("<p>{}</p>", sentence(describe_rows(history)))};
-    if (history.failure_source != engine::FailureSource::none) {
-        headline.detail.add(R"(<p class="soft">Failure: {}</p>)", describe_failure(history));
-    }
+    headline.detail += failure_line(history);
     Page page(std::move(headline));
+    page.add("Saved", bullets(saved));
     page.add("Timeline", plot_timeline(result));
     Markup states;
     for (std::size_t number = 0; number < result.states.size(); ++number) {

@@ -9,8 +9,6 @@
 namespace sanwise::cli::html {
 namespace {
 
-constexpr double calendar_width = 800;
-
 int day_number(std::string_view time) {
     const auto parts = split(time, "-T");
     const auto part = [&](std::size_t i) {
@@ -74,7 +72,7 @@ Markup plot_calendar(const engine::TopSymptoms& top) {
             seen.push_back({row, row});
         }
         std::ranges::sort(seen, {}, &engine::Stretch::first);
-        Chart chart({0, static_cast<Row>(days.size() - 1)}, calendar_width, 20);
+        Chart chart({0, static_cast<Row>(days.size() - 1)}, plot_width, 20);
         if (&symptom == &top.by_count.back()) {
             chart.axis(days, 0, date_of);
         }

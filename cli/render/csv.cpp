@@ -4,13 +4,18 @@
 
 #include <sanwise/text.hpp>
 
+#include <re2/re2.h>
+
 namespace sanwise::cli {
 namespace {
 
-// An apostrophe keeps a spreadsheet from running a cell that starts like a formula.
+// An apostrophe keeps a spreadsheet from running a cell that starts like a formula. One that parts
+// cells at semicolons or tabs takes no notice of these quotes, so a cell may start there too.
 std::string cell(std::string_view given) {
+    static const RE2 inner_formula(R"(([;\t\n])("*[=+\-@]))");
     const bool like_formula = !trim(given).empty() && contains("=+-@", trim(given).substr(0, 1));
     auto text = (like_formula ? "'" : "") + printable(given);
+    RE2::GlobalReplace(&text, inner_formula, R"(\1'\2)");
     if (text.find_first_of(",;\"\n\t") == std::string::npos) {
         return text;
     }

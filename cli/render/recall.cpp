@@ -155,21 +155,27 @@ std::string render_text(const engine::Recording& result) {
                      labelled_line("Former fix", replaced_fix) + movement_table(result.moved));
 }
 
-std::string render_text(const engine::SavedStates& saved) {
+Texts describe_saved(const engine::SavedStates& saved) {
     Texts numbers;
     for (const std::size_t state : saved.healthy) {
         numbers.push_back(std::to_string(state));
     }
-    auto text =
-        "\n" + wrapped("", fmt::format("Saved state{} {} as the baseline `{}`.",
-                                       numbers.size() == 1 ? "" : "s", join(numbers), saved.name));
+    Texts sentences{fmt::format("Saved state{} {} as the baseline `{}`.",
+                                numbers.size() == 1 ? "" : "s", join(numbers), saved.name)};
     for (const auto& [state, symptom, was_known] : saved.failures) {
-        text += wrapped(
-            "", was_known
-                    ? fmt::format("State {} is symptom {}: {}", state, symptom.id, symptom.cause)
-                    : fmt::format("State {0} is proposed as symptom {1}; name it with "
-                                  "`sanwise symptoms edit {1} --cause TEXT`.",
-                                  state, symptom.id));
+        sentences.push_back(
+            was_known ? fmt::format("State {} is symptom {}: {}", state, symptom.id, symptom.cause)
+                      : fmt::format("State {0} is proposed as symptom {1}; name it with "
+                                    "`sanwise symptoms edit {1} --cause TEXT`.",
+                                    state, symptom.id));
+    }
+    return sentences;
+}
+
+std::string render_text(const engine::SavedStates& saved) {
+    std::string text = "\n";
+    for (const auto& sentence : describe_saved(saved)) {
+        text += wrapped("", sentence);
     }
     return printable(text);
 }

@@ -16,6 +16,8 @@ std::string course_words(const engine::Course& course);
 /// The metric's name, and the one that it had then if that is another.
 std::string likeness_name(const engine::Likeness& likeness);
 
+std::vector<std::string> describe_saved(const engine::SavedStates& saved);
+
 /// For the end of a diagnosis; empty if no symptom is stored.
 std::string matches_text(const engine::Recognition& recognition);
 

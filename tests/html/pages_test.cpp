@@ -207,5 +207,32 @@ TEST_F(Pages, MonitoringDataArePlotted) {
     EXPECT_THAT(browser.seen("#state-1 h3"), Contains("backup01/megabytes"));
 }
 
+TEST_F(Pages, ARecalledIncidentStandsBesideThePresentOne) {
+    open("symptoms top", 0);
+    EXPECT_THAT(browser.seen("h1"), ElementsAre("No incidents"));
+    open("recall night.csv", 0);
+    EXPECT_THAT(browser.seen("h1"), ElementsAre("Not seen before"));
+    EXPECT_EQ(browser.seen("#what-moved h3"), in_json("recall night.csv", "/moved", "name"));
+
+    ASSERT_EQ(
+        box.run("record night.csv --cause 'Write cache off' --fix 'Replace the battery'").code, 0);
+    open("recall night.csv", 0);
+    EXPECT_THAT(browser.seen("h1"), ElementsAre("Seen before"));
+    EXPECT_THAT(browser.seen(".headline p"), Contains("Fix: Replace the battery"));
+    EXPECT_EQ(browser.seen("#now-and-then h3")[0],
+              in_json("recall night.csv", "/matches/0/agree", "name")[0]);
+    EXPECT_THAT(browser.seen("#now-and-then li:first-child .course"), SizeIs(2));
+    open("diagnose night.csv", 0);
+    EXPECT_THAT(browser.seen("#nearest-symptoms b"), ElementsAre("Write cache off"));
+
+    open("symptoms top", 0);
+    EXPECT_THAT(
+        browser.seen("#most-often tbody tr"),
+        ElementsAre("1 Write cache off Fix: Replace the battery 1 40 min 2026-03-14 2026-03-14"));
+    EXPECT_THAT(browser.seen("#when .lane"), SizeIs(1));
+    EXPECT_THAT(box.run("symptoms list --format html").err,
+                HasSubstr("only for `sanwise symptoms top`"));
+}
+
 } // namespace
 } // namespace sanwise::test
