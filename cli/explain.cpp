@@ -54,7 +54,8 @@ std::string as_text(const std::vector<Step>& steps, const engine::Loaded& input)
     std::string pending;
     for (const Step& step : steps) {
         if (step.layer == "result") {
-            text += fmt::format("{}{}.\n{}", text.empty() ? "" : "\n", step.text, pending);
+            text += fmt::format("{}{}.\n{}", text.empty() ? "" : "\n",
+                                one_line(std::string(step.text)), pending);
             pending.clear();
         } else {
             pending += wrapped(fmt::format("  {:10}{:8}", step.layer, step.holds), step.text);

@@ -101,6 +101,8 @@ void complain(std::string_view kind, std::string_view message) {
     // A URL that is given where a file belongs would be repeated with its password.
     std::string text = printable(message);
     RE2::GlobalReplace(&text, R"((://|(?i:https?):/)\S*@)", R"(\1)");
+    // Further lines are indented, so that a name cannot pass for a message of its own.
+    RE2::GlobalReplace(&text, R"(\n(\S))", "\n  \\1");
     write_all(stderr, fmt::format("sanwise: {}: {}\n", kind, text));
 }
 

@@ -5,6 +5,7 @@
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
 #include "cli/render/json_writer.hpp"
+#include "cli/render/paragraphs.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -96,13 +97,13 @@ std::string forget_named(const Arguments& arguments, const Texts& names) {
     std::string text;
     for (const kb::Symptom& symptom : symptoms) {
         text += fmt::format("Forgot symptom {} and its {}: {}\n", symptom.id,
-                            counted(symptom.seen, "incident"), symptom.cause);
+                            counted(symptom.seen, "incident"), one_line(symptom.cause));
     }
     for (const kb::Id incident : incidents) {
         text += fmt::format("Forgot incident {}.\n", incident);
     }
     for (const auto& name : baselines) {
-        text += fmt::format("Forgot baseline {}.\n", name);
+        text += fmt::format("Forgot baseline {}.\n", one_line(name));
     }
     return printable(text);
 }

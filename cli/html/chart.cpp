@@ -90,13 +90,16 @@ void Chart::axis(std::span<const double> times, double ticks_a_second,
     const double step = length > 0 ? round_step(length * tick_spacing / width_, ticks_a_second) : 1;
     double free_from = 0;
     for (Row row = rows_.first; row <= rows_.last; ++row) {
-        const bool is_round =
-            row == rows_.first ? std::fmod(times[row], step) == 0
-                               : std::floor(times[row] / step) != std::floor(times[row - 1] / step);
-        if (const double x = x_of(row); is_round && x > free_from) {
-            const auto label = describe(times[row]);
+        const double before = row == rows_.first ? times[row] - step / 1e3 : times[row - 1];
+        if (std::floor(times[row] / step) != std::floor(before / step)) {
+            // The round time lies between two rows, unless they are far apart.
+            const double lapse = times[row] - before;
+            const double time =
+                lapse > 0 && lapse <= step ? std::floor(times[row] / step) * step : times[row];
+            const double x = x_of(row - (row == rows_.first ? 0 : (times[row] - time) / lapse));
+            const auto label = x > free_from ? describe(time) : "";
             const double half = 3.2 * static_cast<double>(characters(label));
-            if (x - half >= free_from && x + half <= width_) {
+            if (!label.empty() && x - half >= free_from && x + half <= width_) {
                 layers_.add(
                     R"(<path class="grid" d="M{0:.1f} 0V{1}"/><text class="soft" x="{0:.1f}" y="{2}" text-anchor="middle">{3}</text>)",
                     x, height_ + 3, height_ + axis_height - 3, label);

@@ -135,11 +135,16 @@ void judge_check(const Report& report, Headline& headline) {
         headline.tone = errors > 0 ? "error" : "warning";
         headline.title = errors > 0 ? counted(errors, "error") + " found"
                                     : "No errors, " + counted(warnings, "warning");
+    } else if (const auto gaps = report.result.verdicts.not_checked.size(); gaps > 0) {
+        // Green would promise more than is known.
+        headline.tone = "note";
+        headline.title = "No errors or warnings in what could be checked";
+        headline.detail =
+            Markup(R"(<p><a href="#not-checked">{} could not judge everything.</a></p>)",
+                   counted(gaps, "rule"));
     } else {
         headline.tone = "good";
-        headline.title = report.result.verdicts.not_checked.empty()
-                             ? "No errors or warnings"
-                             : "No errors or warnings in what could be checked";
+        headline.title = "No errors or warnings";
     }
 }
 

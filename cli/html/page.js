@@ -45,21 +45,20 @@ class List {
   show(tests, severitiesOff) {
     const off = severitiesOff.includes(this.element.dataset.severity);
     const heading = this.heading ? wordsOf(this.heading) : "";
-    let matches = 0;
-    let waiting = 0;
-    for (const item of this.items) {
+    const matches = this.items.filter((item) => {
       if (tests.length) item.text ??= `${heading} ${wordsOf(item.node)}`;
-      const match = !off && tests.every((test) => test(item.text));
-      matches += match;
-      const waits = match && (tests.length ? matches > matchesShown : item.extra);
-      waiting += waits;
-      item.node.classList.toggle("extra", !match || (waits && !this.whole));
-    }
-    this.element.hidden = matches === 0;
-    this.button.hidden = waiting === 0;
-    this.button.textContent = this.whole ? "Show fewer" : `${waiting} more not shown`;
+      return !off && tests.every((test) => test(item.text));
+    });
+    const waiting = tests.length ? matches.slice(matchesShown) : matches.filter((item) => item.extra);
+    const folds = waiting.length > 2; // fewer take no more room than the button
+    const shown = new Set(matches);
+    if (folds && !this.whole) for (const item of waiting) shown.delete(item);
+    for (const item of this.items) item.node.classList.toggle("extra", !shown.has(item));
+    this.element.hidden = matches.length === 0;
+    this.button.hidden = !folds;
+    this.button.textContent = this.whole ? "Show fewer" : `${waiting.length} more not shown`;
     this.button.setAttribute("aria-expanded", this.whole);
-    return matches;
+    return matches.length;
   }
 }
 

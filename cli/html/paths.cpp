@@ -7,8 +7,8 @@ namespace sanwise::cli::html {
 namespace {
 
 constexpr std::size_t hosts_listed = 15;
-constexpr std::size_t most_columns = 18; // as many as paper holds
-constexpr std::size_t upright_columns = 8;
+constexpr std::size_t most_columns = 18;    // as many as paper holds
+constexpr std::size_t upright_letters = 60; // in all the headings of a table
 constexpr std::size_t longest_heading = 28;
 
 struct Tally {
@@ -75,8 +75,7 @@ public:
 
     // Many arrays are parted among several tables, each with the hosts that reach one of them.
     [[nodiscard]] Markup draw() const {
-        const std::size_t count =
-            hosts_.size() == 0 ? 0 : (arrays_.size() + most_columns - 1) / most_columns;
+        const std::size_t count = (arrays_.size() + most_columns - 1) / most_columns;
         Markup markup;
         for (std::size_t i = 0; i < count; ++i) {
             markup += draw(static_cast<Row>(i * arrays_.size() / count),
@@ -135,7 +134,9 @@ private:
             }
         }
         Markup headings;
+        std::size_t letters = 0;
         for (Row array = first; array < end; ++array) {
+            letters += characters(arrays_.id(array)) + 2;
             headings.add(R"(<th title="{}"><span>{}</span></th>)", arrays_.id(array),
                          shortened(arrays_.id(array), longest_heading));
         }
@@ -143,7 +144,7 @@ private:
                    ? rows
                    : Markup(
                          R"(<div class="list card matrix {}"><div class="scroll"><table><thead><tr><th>Host</th>{}<th>Worst finding that affects it</th></tr></thead><tbody>{}</tbody></table></div></div>)",
-                         end - first > upright_columns ? "many" : "", headings, rows);
+                         letters > upright_letters ? "many" : "", headings, rows);
     }
 
     const Report& report_;
@@ -163,6 +164,11 @@ void add_paths(Page& page, const Report& report) {
         return;
     }
     const PathMatrix matrix(report);
+    if (matrix.ownerless() == Rows(snapshot, "path").size()) {
+        page.add("Paths",
+                 Markup(R"(<p class="soft">No path from a host to an array is known.</p>)"));
+        return;
+    }
     auto lead = fmt::format("Live paths in each fabric{}: 2+2 is two in each of two. ↓ marks zoned "
                             "paths that are down, and ? counts paths that are not known to be up.",
                             report.result.change ? ", afterwards" : "");

@@ -13,6 +13,7 @@ using engine::Course;
 
 constexpr double course_height = 56;
 constexpr std::size_t courses_shown = 5;
+constexpr std::size_t longest_title = 80;
 
 // `other` shares the scale, so that heights can be compared.
 Markup plot_course(const engine::History& history, const Course& course, const Course& other,
@@ -124,6 +125,7 @@ std::string render_html(const engine::Recall& result) {
     headline.detail += failure_line(history);
     if (recognition.known()) {
         const engine::SymptomMatch& match = recognition.matches[0];
+        headline.title += ": " + shortened(match.cause, longest_title);
         headline.figures = {{fmt::format("{:.2f}", match.similarity), "similarity"},
                             {std::to_string(match.seen),
                              match.seen == 1 ? "incident recorded" : "incidents recorded"}};

@@ -33,7 +33,7 @@ std::string tabulated(std::vector<Texts> rows, std::string_view alignments) {
     Texts own_lines(rows.size());
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (characters(rows[i][0]) > longest_name) {
-            own_lines[i] = "  " + std::exchange(rows[i][0], {}) + "\n";
+            own_lines[i] = "  " + one_line(std::exchange(rows[i][0], {})) + "\n";
         }
     }
     std::vector<std::size_t> widths(alignments.size());
@@ -51,7 +51,7 @@ std::string tabulated(std::vector<Texts> rows, std::string_view alignments) {
             line.append(widths[i] > 0 ? 2 : 0, ' ').append(alignments[i] == '>' ? padding : 0, ' ');
             line.append(row[i]).append(alignments[i] == '<' ? padding : 0, ' ');
         }
-        std::ranges::replace(line, '\n', ' ');
+        line = one_line(line);
         text.append(line, 0, line.find_last_not_of(' ') + 1).append("\n");
     }
     return text;

@@ -26,6 +26,11 @@ std::string wrapped(std::string_view start, std::string_view text) {
     return result + "\n";
 }
 
+std::string one_line(std::string text) {
+    std::ranges::replace(text, '\n', ' ');
+    return text;
+}
+
 SourceLines::SourceLines(const std::vector<InputFile>& files) {
     for (const InputFile& file : files) {
         // A database has rows, not lines.
@@ -56,9 +61,9 @@ std::string SourceLines::quote(std::string_view name, std::uint32_t number) {
 }
 
 std::string SourceLines::cite(std::string_view name, std::uint32_t number, std::size_t indent) {
-    auto text = name.empty()
-                    ? ""
-                    : fmt::format("{:{}}--> {}\n", "", indent + 4, describe_place(name, number));
+    auto text = name.empty() ? ""
+                             : fmt::format("{:{}}--> {}\n", "", indent + 4,
+                                           one_line(describe_place(name, number)));
     if (const auto quoted = quote(name, number); !quoted.empty()) {
         text += fmt::format("{:>{}} | {}\n", number, indent + 7, quoted);
     }

@@ -10,6 +10,9 @@ namespace sanwise::cli {
 /// Breaks at spaces; later lines align with the end of `start`, or hang below a bare indent.
 std::string wrapped(std::string_view start, std::string_view text);
 
+/// With a space for each line feed, so that a name cannot start a line of its own.
+std::string one_line(std::string text);
+
 class SourceLines {
 public:
     explicit SourceLines(const std::vector<InputFile>& files);

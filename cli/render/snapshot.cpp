@@ -1,6 +1,7 @@
 // A snapshot as a summary for people, and as JSON that reads back to the same snapshot.
 #include "cli/output.hpp"
 #include "cli/render/json_writer.hpp"
+#include "cli/render/paragraphs.hpp"
 #include "cli/render/report.hpp"
 #include "support/literals.hpp"
 #include "tables/link.hpp"
@@ -93,7 +94,7 @@ std::string describe_table(const Snapshot& snapshot, const TableSpec& spec, cons
         details = ids;
     }
     return fmt::format("  {:18}{:>8}{}{}\n", table.name, table.size(), details.empty() ? "" : "  ",
-                       join(details));
+                       one_line(join(details)));
 }
 
 } // namespace
@@ -120,7 +121,7 @@ std::string render_snapshot_text(const engine::Loaded& loaded) {
     }
     std::string text = files.empty() ? "" : "Read:\n";
     for (const auto& [file, contents] : files) {
-        text += fmt::format("  {}: {}\n", file, join(contents));
+        text += one_line(fmt::format("  {}: {}", file, join(contents))) + "\n";
     }
     text += files.empty() ? "" : "\nTables:\n";
     for (const TableSpec& spec : loaded.snapshot.schema.tables()) {

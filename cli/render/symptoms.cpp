@@ -36,7 +36,7 @@ std::string incident_text(const kb::Occurrence& incident) {
         "  Incident {}: {} {} {} UTC{}{}\n", incident.id, incident.is_dated ? "began" : "recorded",
         day_of(incident.time), incident.time.substr(incident.time.find('T') + 1, 5),
         incident.seconds ? ", lasted " + engine::describe_seconds(*incident.seconds) : "",
-        incident.source.empty() ? "" : ", from " + incident.source);
+        incident.source.empty() ? "" : ", from " + one_line(incident.source));
     if (!incident.markers.empty()) {
         text += wrapped("    marked by: ", join(marker_names(incident)));
     }
@@ -93,8 +93,8 @@ std::string render_symptoms_text(const engine::SymptomList& list) {
     auto text = list.symptoms.empty() ? "No symptoms.\n" : symptom_table(list.symptoms);
     text += list.baselines.empty() ? "" : "\n";
     for (const auto& [name, states, saved_at] : list.baselines) {
-        text += fmt::format("Baseline {}: {}, saved {}\n", name, counted(states, "healthy state"),
-                            day_of(saved_at));
+        text += fmt::format("Baseline {}: {}, saved {}\n", one_line(name),
+                            counted(states, "healthy state"), day_of(saved_at));
     }
     return printable(text);
 }

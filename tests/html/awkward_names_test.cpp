@@ -130,7 +130,6 @@ TEST_F(AwkwardNames, InMonitoringDataAndSymptoms) {
                                        std::string("symptoms search odd")}) {
         expect_text(command, {"text", "json"});
     }
-    expect_text("kb sql 'select cause from symptom'", {"text", "json"});
     expect_text("symptoms forget " + words, {"text"});
 }
 

@@ -217,7 +217,7 @@ TEST_F(Pages, ARecalledIncidentStandsBesideThePresentOne) {
     ASSERT_EQ(
         box.run("record night.csv --cause 'Write cache off' --fix 'Replace the battery'").code, 0);
     open("recall night.csv", 0);
-    EXPECT_THAT(browser.seen("h1"), ElementsAre("Seen before"));
+    EXPECT_THAT(browser.seen("h1"), ElementsAre("Seen before: Write cache off"));
     EXPECT_THAT(browser.seen(".headline p"), Contains("Fix: Replace the battery"));
     EXPECT_EQ(browser.seen("#now-and-then h3")[0],
               in_json("recall night.csv", "/matches/0/agree", "name")[0]);
