@@ -1,6 +1,8 @@
 #include "cli/change.hpp"
 
+#include "cli/monitoring.hpp"
 #include "cli/output.hpp"
+#include "engine/health/health.hpp"
 #include "engine/scripts.hpp"
 
 #include <sanwise/text.hpp>
@@ -101,6 +103,11 @@ engine::CheckResult compare(const Arguments& arguments, const engine::Workspace&
     if (!later_files.empty()) {
         change.later = engine::load(workspace, std::move(later_files), site, encoding,
                                     earlier.snapshot.symbols);
+    }
+    // Today's monitoring data are of the later capture, or else of the time before the change.
+    if (arguments.has("metrics")) {
+        engine::add_monitoring(workspace, history_options(arguments, arguments.values("metrics")),
+                               site, arguments.has("before") ? *change.later : earlier);
     }
     return engine::predict(workspace, std::move(earlier), std::move(change), std::move(rules),
                            site);

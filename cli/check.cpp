@@ -1,8 +1,10 @@
 // sanwise check
 #include "cli/change.hpp"
 #include "cli/html/pages.hpp"
+#include "cli/monitoring.hpp"
 #include "cli/output.hpp"
 #include "cli/render/report.hpp"
+#include "engine/health/health.hpp"
 
 #include <fmt/core.h>
 
@@ -18,23 +20,45 @@ std::string render(const Report& report, std::string_view format) {
     return renderers.at(format)(report);
 }
 
+engine::CheckResult validate(const Arguments& arguments, const engine::Workspace& workspace,
+                             const engine::InputOptions& options, const engine::Site& site,
+                             engine::Rules rules) {
+    const auto metrics = arguments.values("metrics");
+    if (options.paths.empty()) {
+        return engine::check_health(workspace, history_options(arguments, metrics), nullptr,
+                                    std::move(rules), site);
+    }
+    auto input = engine::load(workspace, engine::gather_files(workspace, options, site), site,
+                              options.encoding);
+    if (!metrics.empty()) {
+        engine::add_monitoring(workspace, history_options(arguments, metrics), site, input);
+    }
+    return engine::check(workspace, std::move(input), std::move(rules), site);
+}
+
+// Whether the call needs no INPUT.
+bool stands_alone(const Arguments& arguments, bool compares) {
+    for (const Option& option : with_reading_options({})) {
+        if (arguments.has(option.name) && !arguments.has("metrics")) {
+            throw Error(fmt::format("--{} needs --metrics", option.name));
+        }
+    }
+    return arguments.has("change") ||
+           (arguments.has("metrics") && !compares && !arguments.has("cleanup"));
+}
+
 ExitCode run_check(const Arguments& arguments) {
     const auto format = arguments.format();
     const Texts thresholds{"error", "warning", "note", "never"};
     const auto fail_on = arguments.choice("fail-on", thresholds);
     const bool compares = asks_for_comparison(arguments);
-    const bool has_input = !arguments.has("change") || !arguments.operands().empty();
+    const bool has_input = !stands_alone(arguments, compares) || !arguments.operands().empty();
     const auto options = has_input ? arguments.inputs() : engine::InputOptions();
     const auto workspace = arguments.workspace();
     const auto site = arguments.site(options.paths);
     auto rules = engine::select(engine::load_rules(workspace, site), arguments.list("only"));
-    const auto result =
-        compares
-            ? compare(arguments, workspace, site, std::move(rules))
-            : engine::check(workspace,
-                            engine::load(workspace, engine::gather_files(workspace, options, site),
-                                         site, options.encoding),
-                            std::move(rules), site);
+    const auto result = compares ? compare(arguments, workspace, site, std::move(rules))
+                                 : validate(arguments, workspace, options, site, std::move(rules));
 
     Report report{result, site.name(), arguments.has("all")};
     if (fail_on != "never") {
@@ -83,6 +107,8 @@ Command check_command() {
     options.insert(
         options.begin(),
         {
+            {"metrics", "METRICS", "also look for symptoms in these counters or monitoring data",
+             true},
             {"rules", "PATH", "also apply the rules in this TOML file or folder", true},
             {"only", "GLOB,...", "apply only the rules whose ids match", true},
             {"fail-on", "SEVERITY", "exit with 1 on an error (default), warning or note, or never"},
@@ -92,12 +118,14 @@ Command check_command() {
         });
     return {"check",
             "Validate captures or tables against the rules, or predict a change",
-            "  sanwise check INPUT... [OPTIONS]\n\nAn INPUT is a file, a folder or an archive; its "
+            "  sanwise check INPUT... [OPTIONS]\n  sanwise check [INPUT...] --metrics METRICS "
+            "[OPTIONS]\n\nAn INPUT is a file, a folder or an archive; its "
             "kind is recognised from its content.\n",
             R"(  sanwise check switch-a.log switch-b.log
   sanwise check captures/ --change core-a=tonight.txt --rollback undo.txt
   sanwise check captures/ --fail switch:core-a
   sanwise check today/ --before yesterday/
+  sanwise check captures/ --metrics counters-0900.log --metrics counters-0910.log
   sanwise check supportshow.tar.gz --fail-on warning
   sanwise check captures/ --fabric 'A=*-a.txt' --fabric 'B=*-b.txt'
   sanwise check export.db --rules examples/paper-rules.toml --only 'paper-*'
@@ -105,7 +133,7 @@ Command check_command() {
   sanwise check captures/ --format sarif --output findings.sarif
 )",
             {"text", "json", "sarif", "junit", "csv", "html"},
-            options,
+            with_reading_options(std::move(options)),
             run_check};
 }
 

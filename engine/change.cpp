@@ -1,5 +1,6 @@
 #include "engine/change.hpp"
 
+#include "engine/health/readings.hpp"
 #include "engine/waivers.hpp"
 #include "rules/causes.hpp"
 #include "rules/validator.hpp"
@@ -81,11 +82,11 @@ std::vector<Doubt> gather_doubts(const CheckResult& result) {
 
 // A rule that the site has switched off is its decision; one that --only left out is not.
 void doubt_skipped_rules(const Rules& chosen, const Workspace& workspace, const Site& site,
-                         std::vector<Doubt>& doubts) {
+                         bool monitors, std::vector<Doubt>& doubts) {
     const auto schema = workspace.kernel().empty_snapshot().schema;
     for (const auto& rule : load_rules(workspace, site)) {
         if (rule.status == "accepted" && rule.severity == rules::Severity::error &&
-            stage_of(rule, schema) == "change" &&
+            stage_of(rule, schema) == "change" && (monitors || !needs_metrics(rule, schema)) &&
             std::ranges::none_of(
                 chosen, [&](const rules::Rule& one) { return one.id.text == rule.id.text; })) {
             doubts.push_back({.text = fmt::format("--only leaves out {}", rule.id.text)});
@@ -112,7 +113,10 @@ Snapshot simulate(const Workspace& workspace, const Snapshot& earlier, Change& c
 
 CheckResult predict(const Workspace& workspace, Loaded earlier, Change change, Rules rules,
                     const Site& site) {
-    CheckResult result{in_force(std::move(rules), earlier.snapshot.schema, site, true)};
+    // Symptoms that were measured before the change are not its doing.
+    const bool measured_before = has_readings(earlier.snapshot);
+    const bool monitors = measured_before || (change.later && has_readings(change.later->snapshot));
+    CheckResult result{in_force(std::move(rules), earlier.snapshot.schema, site, true, monitors)};
     Comparison& comparison = result.change.emplace();
     // While something is down, the usual rules would only repeat that it is.
     if (!change.failures.empty()) {
@@ -121,7 +125,13 @@ CheckResult predict(const Workspace& workspace, Loaded earlier, Change change, R
         });
     }
     comparison.fixed =
-        derive_and_validate(workspace, result.rules, earlier.snapshot, {""}, true).findings;
+        derive_and_validate(workspace, result.rules, earlier.snapshot, {"", "health"}, true)
+            .findings;
+    const auto symptoms = std::ranges::stable_partition(comparison.fixed, [&](const Finding& one) {
+        return stage_of(*one.rule, earlier.snapshot.schema).empty();
+    });
+    std::vector<Finding> unreported(symptoms.begin(), symptoms.end());
+    comparison.fixed.erase(symptoms.begin(), symptoms.end());
 
     std::vector<Remark> gaps = earlier.unread();
     if (change.later) {
@@ -131,10 +141,16 @@ CheckResult predict(const Workspace& workspace, Loaded earlier, Change change, R
         result.input.snapshot = simulate(workspace, earlier.snapshot, change);
     }
     add_requests(result.input.snapshot, "expect-loss", change.expected_losses);
-    result.verdicts = derive_and_validate(workspace, result.rules, result.input.snapshot,
-                                          {"", "change"}, true, &earlier.snapshot);
+    Snapshot& later = result.input.snapshot;
+    copy_readings(earlier.snapshot, later);
+    result.verdicts = measured_before
+                          ? derive_and_validate(workspace, result.rules, later, {"", "change"},
+                                                true, &earlier.snapshot)
+                          : derive_and_validate(workspace, result.rules, later,
+                                                {"", "change", "health"}, true, &earlier.snapshot);
 
-    auto unreported = keep_differences(comparison.fixed, result.verdicts.findings);
+    std::ranges::move(keep_differences(comparison.fixed, result.verdicts.findings),
+                      std::back_inserter(unreported));
     comparison.unchanged = unreported.size();
     // A finding that can no longer be judged is not fixed.
     for (const auto& gap : result.verdicts.not_checked) {
@@ -160,7 +176,7 @@ CheckResult predict(const Workspace& workspace, Loaded earlier, Change change, R
         comparison.doubts.push_back({.text = "nothing in an input could be read"});
     }
     if (change.some_rules_only) {
-        doubt_skipped_rules(result.rules, workspace, site, comparison.doubts);
+        doubt_skipped_rules(result.rules, workspace, site, monitors, comparison.doubts);
     }
     const auto& findings = result.verdicts.findings;
     if (!findings.empty() && findings.front().severity == rules::Severity::error) {

@@ -1,5 +1,6 @@
 #include "engine/check.hpp"
 
+#include "engine/health/readings.hpp"
 #include "engine/waivers.hpp"
 #include "kernel/threads.hpp"
 #include "rules/causes.hpp"
@@ -20,17 +21,17 @@ bool CheckResult::is_empty() const {
             std::none_of(snapshot.tables().begin(), snapshot.tables().end(), has_facts));
 }
 
-Rules in_force(Rules rules, const Schema& schema, const Site& site, bool compares) {
+Rules in_force(Rules rules, const Schema& schema, const Site& site, bool compares, bool monitors) {
     const bool has_waivers = !site.waivers().empty();
     std::erase_if(rules, [&](const rules::Rule& rule) {
         const auto stage = stage_of(rule, schema);
         return rule.status != "accepted" || (stage == "change" && !compares) ||
-               (stage == "waiver" && !has_waivers);
+               (stage == "waiver" && !has_waivers) || (!monitors && needs_metrics(rule, schema));
     });
     if (rules.empty()) {
         throw Error(
-            "none of the chosen rules is in force; `sanwise rules list` shows their status, and "
-            "those on changes need --change, --fail or --before");
+            "none of the chosen rules is in force; `sanwise rules list` shows their status, "
+            "those on changes need --change, --fail or --before, and symptoms need --metrics");
     }
     return rules;
 }
@@ -50,7 +51,8 @@ rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rul
         const auto tests = [&](const rules::CompiledRule& rule) {
             return rule.tests.contains(name);
         };
-        if ((in_comparison && name == "path") || std::ranges::any_of(compiled, tests)) {
+        if (((in_comparison || has_readings(snapshot)) && name == "path") ||
+            std::ranges::any_of(compiled, tests)) {
             return true;
         }
         if (!all_read) {
@@ -63,10 +65,11 @@ rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rul
 }
 
 CheckResult check(const Workspace& workspace, Loaded input, Rules rules, const Site& site) {
-    rules = in_force(std::move(rules), input.snapshot.schema, site, false);
+    rules = in_force(std::move(rules), input.snapshot.schema, site, false,
+                     has_readings(input.snapshot));
     CheckResult result{std::move(rules), std::move(input)};
     result.verdicts =
-        derive_and_validate(workspace, result.rules, result.input.snapshot, {""}, false);
+        derive_and_validate(workspace, result.rules, result.input.snapshot, {"", "health"}, false);
     apply_waivers(result, site, {});
     rules::merge_by_cause(result.verdicts.findings);
     return result;

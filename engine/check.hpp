@@ -49,7 +49,7 @@ struct CheckResult {
 CheckResult check(const Workspace& workspace, Loaded input, Rules rules, const Site& site = {});
 
 /// The accepted rules, without those of the stages that a run does not have.
-Rules in_force(Rules rules, const Schema& schema, const Site& site, bool compares);
+Rules in_force(Rules rules, const Schema& schema, const Site& site, bool compares, bool monitors);
 
 /// Runs the derivers, and then the rules of the given stages.
 rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rules,

@@ -1,6 +1,7 @@
 #include "engine/examples.hpp"
 
 #include "engine/change.hpp"
+#include "engine/health/health.hpp"
 #include "rules/compiled_rule.hpp"
 
 #include <sanwise/text.hpp>
@@ -73,11 +74,14 @@ Texts run_example(const Workspace& workspace, const rules::Rule& rule,
     alone.back().status = "accepted";
     site.configure(alone);
     std::vector<InputFile> files;
-    files.reserve(example.files.size());
+    std::vector<InputFile> metrics;
     for (const auto& [name, content] : example.files) {
-        files.push_back({name, content});
+        (name.starts_with("metrics/") ? metrics : files).push_back({name, content});
     }
     auto input = load(workspace, std::move(files), site, "");
+    if (!metrics.empty()) {
+        add_monitoring(workspace, std::move(metrics), site, input);
+    }
     Change change{.failures = example.fail, .expected_losses = example.expect_loss};
     if (!example.change.empty()) {
         change.scripts.push_back({"change", example.change});

@@ -179,7 +179,7 @@ std::vector<std::string> add_rules(const Workspace& workspace, const Paths& file
     }
     // A stored rule runs in every check, so it must compile whatever the input holds.
     auto schema = workspace.kernel().empty_snapshot().schema;
-    for (const auto* stage : {"", "change", "waiver"}) {
+    for (const auto* stage : {"", "change", "health", "waiver"}) {
         rules::compile(added, schema, stage);
     }
     const auto shipped =

@@ -52,6 +52,9 @@ void read_files(const TomlTable& table, Example& example) {
     for (const auto& [name, content] : table.entries("csv")) {
         example.files[name.text + ".csv"] = content.text().text;
     }
+    for (const auto& [name, content] : table.entries("metrics")) {
+        example.files["metrics/" + name.text] = content.text().text;
+    }
     if (table.find("site")) {
         example.site = table.text("site").text;
     }
@@ -77,8 +80,8 @@ void edit_files(const TomlTable& table, Example& example) {
 
 Example read_example(const TomlTable& table, const TomlTable& file) {
     table.allow_only({"name", "like", "capture", "files", "csv", "site", "replace", "fires",
-                      "severity", "message", "affects", "unknown", "change", "fail",
-                      "expect_loss"});
+                      "severity", "message", "affects", "unknown", "change", "fail", "expect_loss",
+                      "metrics"});
     Example example{table.require("name").text()};
     for (const auto& like : table.list("like")) {
         std::vector<std::string> names;
@@ -87,7 +90,7 @@ Example read_example(const TomlTable& table, const TomlTable& file) {
         }
         const auto name = like.one_of(names);
         const auto fixture = file.require("fixture").table().require(name).table();
-        fixture.allow_only({"capture", "files", "csv", "site"});
+        fixture.allow_only({"capture", "files", "csv", "metrics", "site"});
         read_files(fixture, example);
     }
     read_files(table, example);

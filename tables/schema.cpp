@@ -123,6 +123,26 @@ Schema bookkeeping_schema() {
     declare_own("change_script", "purpose receiver text", "");
     declare_own("site_waiver", "id rule entity reason owner expires", "expired used").stage =
         "waiver";
+
+    const auto declare_monitoring = [&](std::string_view name, std::string_view texts,
+                                        std::string_view booleans,
+                                        std::string_view numbers) -> TableSpec& {
+        TableSpec& table = declare_own(name, texts, booleans);
+        table.bookkeeping = false;
+        table.stage = "health";
+        for (const auto column : split(numbers)) {
+            table.add(column_of_type(column, "number"));
+        }
+        return table;
+    };
+    declare_monitoring("metric", "id component label name", "flow timed stale", "total usual")
+        .derived = true;
+    TableSpec& readings = declare_monitoring("metric_reading", "at", "", "from to low high");
+    readings.add(column_of_type("metric", "metric"));
+    readings.derived = true;
+    declare_monitoring("metric_subject", "entity row component", "stale", "").derived = true;
+    declare_monitoring("recognition", "id verdict reason cause fix component",
+                       "proposed has_baseline", "seen similarity");
     return schema;
 }
 

@@ -34,7 +34,7 @@ Schema read_schema(const TomlTable& file) {
         table.affects = section.text("affects").text;
         table.capture = section.text("capture").text;
         if (const auto stage = section.find("stage")) {
-            table.stage = stage->one_of({"change"});
+            table.stage = stage->one_of({"change", "health"});
         }
         table.derived = section.find("derived") && !section.find("columns");
         table.exported = section.find("exported") ? section.flag("exported") : !table.derived;

@@ -98,8 +98,10 @@ std::string render_paragraph(std::string_view heading, std::vector<engine::Remar
                           [](const engine::Remark& remark) { return remark.partial; });
     std::string text = remarks.empty() ? "" : fmt::format("{}:\n", heading);
     for (const auto& remark : std::span(remarks).first(std::min(limit, remarks.size()))) {
-        text += wrapped(
-            "  ", fmt::format("{}: {}", describe_place(remark.file, remark.line), remark.text));
+        text += wrapped("  ", remark.file.empty()
+                                  ? std::string(remark.text)
+                                  : fmt::format("{}: {}", describe_place(remark.file, remark.line),
+                                                remark.text));
     }
     return remarks.size() > limit ? text + fmt::format("  and {} more\n", remarks.size() - limit)
                                   : text;

@@ -259,10 +259,25 @@ std::vector<Row> History::rows_in(std::string_view typed, std::string_view optio
     return rows;
 }
 
+Periods::Periods(const Workspace& workspace, const HistoryOptions& options)
+    : period(workspace, options.paths, options.reading, notes) {
+    if (!options.healthy.empty()) {
+        ReadingOptions reading = options.reading;
+        reading.server.range = reading.server.healthy_range;
+        healthy.emplace(workspace, options.healthy, reading, notes);
+    }
+}
+
 History load_history(const Workspace& workspace, const HistoryOptions& options,
                      Constants constants) {
+    Periods periods(workspace, options);
+    return make_history(periods, options, constants);
+}
+
+History make_history(Periods& periods, const HistoryOptions& options, Constants constants) {
     History history;
-    Period period(workspace, options.paths, options.reading, history.notes);
+    history.notes = periods.notes;
+    Period& period = periods.period;
     if (period.metrics.empty()) {
         throw Error(fmt::format("{}: no column holds numbers", period.files[0]));
     }
@@ -280,11 +295,8 @@ History load_history(const Workspace& workspace, const HistoryOptions& options,
         column.empty() ? missing : find_metric(period.metrics, column, "annotation");
     mark_failures(history, period, options, annotation);
 
-    std::optional<Period> healthy;
-    if (!options.healthy.empty()) {
-        ReadingOptions reading = options.reading;
-        reading.server.range = reading.server.healthy_range;
-        healthy.emplace(workspace, options.healthy, reading, history.notes);
+    const auto& healthy = periods.healthy;
+    if (healthy) {
         history.files.insert(history.files.end(), healthy->files.begin(), healthy->files.end());
     }
     const auto facts = ColumnMaker(period, healthy ? &*healthy : nullptr, history).make_all();

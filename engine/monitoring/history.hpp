@@ -70,7 +70,17 @@ struct History {
 /// A constant metric says nothing about states, but clears its component of blame.
 enum class Constants : std::uint8_t { drop, keep };
 
-/// Reads the files, turns counters into rates, aligns the healthy period and marks the failure.
+/// What the options name, as it is stated.
+struct Periods {
+    Periods(const Workspace& workspace, const HistoryOptions& options);
+
+    Notes notes;
+    Period period;
+    std::optional<Period> healthy;
+};
+
+/// Turns counters into rates, aligns the healthy period and marks the failure.
+History make_history(Periods& periods, const HistoryOptions& options, Constants constants);
 History load_history(const Workspace& workspace, const HistoryOptions& options,
                      Constants constants);
 

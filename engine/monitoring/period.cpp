@@ -28,7 +28,9 @@ void report_remarks(const Loaded& loaded, const Paths& paths, bool has_rows, Not
         notes.warnings.push_back(placed(remark) + (remark.partial ? "; the file is left out" : ""));
     }
     if (!has_rows) {
-        throw Error(fmt::format("{}: there are no rows of metrics", shown_url(paths[0].native())));
+        throw Error(
+            fmt::format("{}: there are no rows of metrics",
+                        paths.empty() ? loaded.files[0].name : shown_url(paths[0].native())));
     }
     for (const Remark& remark : loaded.assumptions()) {
         notes.assumptions.push_back(placed(remark));
@@ -94,7 +96,7 @@ std::string some_of(std::span<const std::string> names) {
 }
 
 Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOptions& options,
-               Notes& notes)
+               Notes& notes, std::vector<InputFile> unpacked)
     : clock(options.time_zone, options.date_order), intake_{{{"time-column", options.time_column},
                                                              {"decimal-mark", options.decimal_mark},
                                                              {"time-zone", options.time_zone},
@@ -102,6 +104,7 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
     Paths local = paths;
     std::erase_if(local, [](const auto& path) { return is_url(path.native()); });
     Loaded loaded{read_inputs(local, workspace.kernel().plugins())};
+    std::ranges::move(unpacked, std::back_inserter(loaded.files));
     loaded.snapshot.add("unread").add("partial", SANWISE_BOOLEAN);
     read_metrics(workspace.kernel(), loaded.files, options.encoding, loaded.snapshot, intake_);
     for (const auto& path : paths) {
@@ -116,7 +119,7 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
     std::erase_if(intake_.parts, [](const sanwise_samples& part) { return part.rows == 0; });
     report_remarks(loaded, paths, !intake_.parts.empty(), notes);
 
-    const auto stated = clock.read(intake_.parts, loaded.snapshot);
+    auto stated = clock.read(intake_.parts, loaded.snapshot);
     join_metrics(stated, loaded.snapshot, notes);
     find_step(stated);
     order_rows(stated, notes);
@@ -127,6 +130,37 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
     }
     report_overwritten(notes);
     report_strays(notes);
+    stated_ = std::move(stated);
+    file_names_ = std::move(loaded.snapshot.symbols);
+}
+
+std::vector<Period::Sample> Period::samples(std::size_t metric) const {
+    std::vector<std::pair<Row, Sample>> found;
+    for (const Piece& piece : pieces_[metric]) {
+        const sanwise_readings& readings = *piece.readings;
+        for (std::size_t i = 0; i < readings.count; ++i) {
+            const Row row = piece.stated_row(i);
+            const bool exact = readings.exact != nullptr && readings.exact[i] != 0;
+            if (std::isfinite(readings.values[i])) {
+                found.emplace_back(
+                    row_of[row],
+                    Sample{stated_[row],
+                           exact ? static_cast<long double>(readings.exact[i]) : readings.values[i],
+                           readings.margins == nullptr ? 0 : readings.margins[i],
+                           file_names_[piece.part->file],
+                           piece.part->lines == nullptr
+                               ? 0
+                               : piece.part->lines[row - piece.first_row]});
+            }
+        }
+    }
+    const auto order = [](const auto& one) { return std::pair(one.first, one.second.time); };
+    if (!std::ranges::is_sorted(found, {}, order)) {
+        std::ranges::stable_sort(found, {}, order);
+    }
+    std::vector<Sample> result(found.size());
+    std::ranges::transform(found, result.begin(), [](const auto& one) { return one.second; });
+    return result;
 }
 
 bool Period::has_large_counts(std::size_t metric) const {
@@ -155,7 +189,7 @@ void Period::join_metrics(const std::vector<double>& stated, const Snapshot& nam
                                    std::string(from_abi(readings.unit)), readings.measure});
                 pieces_.emplace_back();
             }
-            pieces_[found->second].push_back({&readings, first_row});
+            pieces_[found->second].push_back({&readings, first_row, &part});
         }
         first_row += static_cast<Row>(part.rows);
     }
@@ -190,22 +224,22 @@ void Period::find_step(const std::vector<double>& stated) {
 
 // The rows of `row_of` in which two stated rows each have their own sample of some metric.
 std::vector<bool> Period::find_clashes(const std::vector<double>& stated) const {
-    struct Sample {
+    struct Stated {
         std::size_t metric = missing;
         Row row = 0;
         double value = 0;
     };
     std::vector<bool> clashes(times.size());
-    std::vector<Sample> last(times.size());
+    std::vector<Stated> last(times.size());
     for (std::size_t metric = 0; times.size() < stated.size() && metric < metrics.size();
          ++metric) {
         for (const Piece& piece : pieces_[metric]) {
             for (std::size_t i = 0; i < piece.readings->count; ++i) {
-                const Sample sample{metric, piece.stated_row(i), piece.readings->values[i]};
+                const Stated sample{metric, piece.stated_row(i), piece.readings->values[i]};
                 if (std::isnan(sample.value)) {
                     continue;
                 }
-                const Sample other = std::exchange(last[row_of[sample.row]], sample);
+                const Stated other = std::exchange(last[row_of[sample.row]], sample);
                 if (other.metric == metric && other.row != sample.row &&
                     (other.value != sample.value || stated[other.row] != stated[sample.row])) {
                     clashes[row_of[sample.row]] = true;

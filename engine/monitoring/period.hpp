@@ -36,9 +36,18 @@ std::string some_of(std::span<const std::string> names);
 /// It reads the plugins' memory, and must not outlive the workspace.
 class Period {
 public:
-    /// A path may be the URL of a server.
+    /// A value as its file states it.
+    struct Sample {
+        double time = 0;
+        long double value = 0;
+        double margin = 0; // how far the true value may lie from it
+        std::string_view file;
+        std::uint32_t line = 0;
+    };
+
+    /// A path may be the URL of a server. `unpacked` are further files, already in memory.
     Period(const Workspace& workspace, const Paths& paths, const ReadingOptions& options,
-           Notes& notes);
+           Notes& notes, std::vector<InputFile> unpacked = {});
 
     /// A metric's value in every row. Long doubles keep all 64 bits of a counter.
     template <class Number>
@@ -63,6 +72,9 @@ public:
         }
     }
 
+    /// In the order of the rows, but each with its own time, where a row joins nearby ones.
+    [[nodiscard]] std::vector<Sample> samples(std::size_t metric) const;
+
     [[nodiscard]] bool has_large_counts(std::size_t metric) const;
 
     std::vector<std::string> files; // a URL without its credentials
@@ -76,6 +88,7 @@ private:
     struct Piece {
         const sanwise_readings* readings;
         Row first_row; // of its part, among the stated rows
+        const sanwise_samples* part;
 
         [[nodiscard]] Row stated_row(std::size_t index) const {
             return first_row +
@@ -91,6 +104,8 @@ private:
     void report_strays(Notes& notes) const;
 
     MetricsIntake intake_;
+    Symbols file_names_;
+    std::vector<double> stated_;             // the time of each row that the files state
     std::vector<std::vector<Piece>> pieces_; // of each metric
     bool in_stated_order_ = false;           // every stated row is the row of its own number
 };

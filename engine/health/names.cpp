@@ -1,0 +1,81 @@
+#include "engine/health/names.hpp"
+
+#include "support/files.hpp"
+#include "support/toml_file.hpp"
+
+#include <sanwise/text.hpp>
+
+namespace sanwise::engine {
+namespace {
+
+double positive_number(const TomlTable& entry, std::string_view key, double fallback) {
+    const auto given = entry.find(key);
+    const double number = given ? given->node().value<double>().value_or(0) : fallback;
+    if (given && !(number > 0 && std::isfinite(number))) {
+        throw given->error("expected a number above 0");
+    }
+    return number;
+}
+
+} // namespace
+
+std::string_view own_name(const Metric& metric) {
+    const std::string_view name = metric.name;
+    return name.substr(
+        std::min(name.size(), metric.component.empty() ? 0 : metric.component.size() + 1));
+}
+
+MetricNames::MetricNames(const Workspace& workspace, const Site& site) {
+    if (site.file() != nullptr) {
+        read(*site.file());
+    }
+    for (const Manifest& plugin : workspace.kernel().plugins()) {
+        for (const auto& path : plugin.refusal.empty() ? plugin.metric_names : Paths()) {
+            const auto file = TomlTable::parse(path.string(), read_text(path));
+            file.allow_only({"metric"});
+            read(file);
+        }
+    }
+}
+
+void MetricNames::read(const TomlTable& file) {
+    const std::vector<std::string> forms{"level", "total", "count", "rate"};
+    for (const auto& value : file.list("metric")) {
+        const auto entry = value.table();
+        entry.allow_only(
+            {"name", "from", "is", "scale", "divisor", "per", "recent_hours", "except"});
+        Meaning& meaning = meanings_.emplace_back();
+        meaning.name = entry.require("name").text().text;
+        meaning.form = static_cast<SampleForm>(
+            std::ranges::find(forms, entry.require("is").one_of(forms)) - forms.begin());
+        meaning.scale = positive_number(entry, "scale", 1) / positive_number(entry, "divisor", 1);
+        meaning.per = entry.text("per").text;
+        if (!meaning.per.empty() && meaning.form != SampleForm::total) {
+            throw entry.require("per").error("only a total can be divided by another");
+        }
+        meaning.recent = 3600 * positive_number(entry, "recent_hours", missing_number);
+        for (const auto& pattern : entry.texts("except")) {
+            meaning.except.push_back(lower(pattern));
+        }
+        for (const auto& pattern : entry.texts(entry.find("from") ? "from" : "name")) {
+            patterns_.emplace_back(schema_name(pattern), &meaning);
+        }
+    }
+}
+
+const Meaning* MetricNames::find(const Metric& metric) {
+    // Spreadsheets write `CRC Errors` for `crc_errors`.
+    const auto [known, is_new] = found_.try_emplace(schema_name(own_name(metric)));
+    for (auto pattern = patterns_.begin();
+         is_new && known->second == nullptr && pattern != patterns_.end(); ++pattern) {
+        known->second = matches_glob(pattern->first, known->first) ? pattern->second : nullptr;
+    }
+    const Meaning* meaning = known->second;
+    const auto is_excepted = [&](const std::string& pattern) {
+        return matches_glob(pattern, lower(metric.component));
+    };
+    return meaning == nullptr || std::ranges::any_of(meaning->except, is_excepted) ? nullptr
+                                                                                   : meaning;
+}
+
+} // namespace sanwise::engine
