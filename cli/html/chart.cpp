@@ -118,9 +118,10 @@ void Chart::axis(const engine::History& history) {
     }
     axis(history.times, clock.ticks_a_second(), [&](double time) {
         auto label = clock.describe(time, previous);
-        return std::ranges::count(label, ':') == 2 && label.ends_with(":00")
-                   ? label.substr(0, label.size() - 3)
-                   : label;
+        if (std::ranges::count(label, ':') == 2 && label.ends_with(":00")) {
+            label.resize(label.size() - 3);
+        }
+        return label.ends_with(" 00:00") ? label.substr(0, label.rfind(' ')) : label;
     });
 }
 

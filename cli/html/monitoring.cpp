@@ -14,16 +14,23 @@ using engine::History;
 using engine::Stretch;
 
 constexpr double plot_height = 64;
-constexpr Row rows_around = 240;
+constexpr Row cells_to_a_failure = 60;
+constexpr Row further_rows = 80;
 
 Stretch all_rows(const History& history) {
     return {0, static_cast<Row>(history.times.size() - 1)};
 }
 
+Stretch plotted_rows(const History& history) {
+    const auto [first, last] = around_failure(history, cells_to_a_failure);
+    return {first - std::min(first, further_rows),
+            std::min(last + further_rows, all_rows(history).last)};
+}
+
 Markup plot_metrics(const engine::Diagnosis& result, std::size_t top) {
     const History& history = result.history;
     const auto failure = failed_stretches(history);
-    const Stretch shown = around_failure(history, rows_around);
+    const Stretch shown = plotted_rows(history);
     Markup rows;
     for (const engine::RankedMetric* metric : leading_metrics(result, top)) {
         const auto& name = history.metrics[metric->change.metric].name;
@@ -121,10 +128,11 @@ Markup describe_state(const engine::States& result, std::size_t number) {
         rows = plot_row(Markup("No single metric marks it."), {}, "item");
     }
     return Markup(
-        R"(<details id="state-{}" class="{}card" {}><summary>{}<span>{}</span> <span class="aside">{}</span></summary><ul class="rows plots">{}</ul></details>)",
+        R"(<details id="state-{}" class="{}card" {}><summary>{}<span>{}</span> <span class="aside"></span></summary><ul class="rows plots">{}</ul><dl class="body advice">{}</dl></details>)",
         number, rows.empty() ? "" : "list ", number == result.baseline ? "" : "open",
         badge(tone_of_state(result, number), state_title(result, number)),
-        state_extent(result, number), describe_stretches(history, state.stretches), rows);
+        state_extent(result, number), rows,
+        term("When", prose(describe_stretches(history, state.stretches))));
 }
 
 } // namespace
@@ -183,13 +191,19 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
     headline.detail += failure_line(history);
     const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
     Page page(std::move(headline));
-    page.add("Metrics", plot_metrics(result, top),
-             fmt::format("{} The failure is shaded, the grey band holds most healthy values, and a "
-                         "dotted line marks where a metric began to move.{}",
-                         movers == 0 ? "These come nearest." : "The likeliest first.",
-                         movers > top ? fmt::format(" {} moved too; `--top` shows more.",
-                                                    counted(movers - top, "other metric"))
-                                      : ""));
+    std::string lead = movers == 0 ? "These come nearest." : "The likeliest first.";
+    lead += " The failure is shaded, the grey band holds most healthy values, and a dotted line "
+            "marks where a metric began to move.";
+    const auto failure = failed_stretches(history);
+    if (const Stretch shown = plotted_rows(history);
+        failure.front().first < shown.first || failure.back().last > shown.last) {
+        lead += " The charts show the longest period of the failure.";
+    }
+    if (movers > top) {
+        lead += fmt::format(" {} moved too; `--top` plots more.",
+                            counted(movers - top, "other metric"));
+    }
+    page.add("Metrics", plot_metrics(result, top), lead);
     page.add("Components", list_components(result, top));
     add_matches(page, history, result.recognition);
     page.add("Scores", list_scores(result), "Every metric, whether or not it moved.");
