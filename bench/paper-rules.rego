@@ -1,4 +1,5 @@
-# examples/paper-rules.toml for OPA, with the SAN's JSON as data. Every join goes through an index.
+# examples/paper-rules.toml for OPA, with the SAN's JSON as data. Every join goes through a map, and
+# every grouping is a comprehension that OPA indexes.
 package paper
 
 ports := {p.id: p | some p in data.port}
@@ -9,21 +10,21 @@ os_of := {h.id: h.os | some h in data.host}
 
 kind_of := {s.id: s.kind | some s in data.storage}
 
-members[m.zone] contains m.port if some m in data.zone_member
+members := {zone: zoned |
+	zone := data.zone[_].id
+	zoned := {port | some i; data.zone_member[i].zone = zone; port := data.zone_member[i].port}
+}
 
-paths[host][target.storage] contains [i, t] if {
+paths := [[host_of[ports[i].hba], target.storage, i, t] |
 	some zone in data.zone
 	zone.active
 	zoned := members[zone.id]
 	some i in zoned
 	ports[i].role == "initiator"
-	host := host_of[ports[i].hba]
 	some t in zoned
 	target := ports[t]
 	target.role == "target"
-}
-
-namesakes[p.fabric][p.wwpn] contains p.id if some p in data.port
+]
 
 findings contains concat("", ["paper-cartesian,hba:", h.id]) if {
 	some h in data.hba
@@ -33,8 +34,8 @@ findings contains concat("", ["paper-cartesian,hba:", h.id]) if {
 }
 
 findings contains concat("", ["paper-connectivity,host:", host]) if {
-	some host, by_storage in paths
-	some pairs in by_storage
+	[host, storage, _, _] := paths[_]
+	pairs := {[i, t] | some i, t; paths[_] = [host, storage, i, t]}
 	count(pairs) < 2
 }
 
@@ -51,8 +52,10 @@ findings contains concat("", ["paper-many-to-one,zone:", zone]) if {
 }
 
 findings contains concat("", ["paper-one-to-one,port:", id]) if {
-	some by_wwpn in namesakes
-	some ids in by_wwpn
-	count(ids) > 1
-	some id in ids
+	port := data.port[_]
+	id := port.id
+	fabric := port.fabric
+	wwpn := port.wwpn
+	namesakes := [i | some i; data.port[i].fabric = fabric; data.port[i].wwpn = wwpn]
+	count(namesakes) > 1
 }
