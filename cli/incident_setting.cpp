@@ -8,6 +8,15 @@
 
 namespace sanwise::cli {
 
+void vet_config(const engine::Loaded& loaded) {
+    if (loaded.understood().empty()) {
+        throw Error(explain_failure(loaded, "nothing in --config could be read"));
+    }
+    if (loaded.is_partial()) {
+        complain("warning", explain_failure(loaded, "part of --config could not be read"));
+    }
+}
+
 kb::Setting incident_setting(const Arguments& arguments, const engine::Workspace& workspace) {
     const auto named = arguments.values("config");
     if (named.empty()) {
@@ -18,12 +27,7 @@ kb::Setting incident_setting(const Arguments& arguments, const engine::Workspace
     }
     const engine::InputOptions options{{named.begin(), named.end()}, arguments.value("encoding")};
     const auto loaded = engine::import_inputs(workspace, options, arguments.site(options.paths));
-    if (loaded.understood().empty()) {
-        throw Error(explain_failure(loaded, "nothing in --config could be read"));
-    }
-    if (loaded.is_partial()) {
-        complain("warning", explain_failure(loaded, "part of --config could not be read"));
-    }
+    vet_config(loaded);
     kb::Setting setting{render_snapshot_json(loaded.snapshot)};
     for (const auto& given : arguments.values("victim")) {
         for (const auto victim : split(given, ",")) {

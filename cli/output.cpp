@@ -48,7 +48,8 @@ void write_file(const fs::path& named, std::string_view text) {
 void protect_inputs(const Arguments& arguments, std::string_view option, const fs::path& output,
                     const std::vector<InputFile>& inputs) {
     Texts read = arguments.operands();
-    for (const auto* other : {"rules", "site", "kb", "before", "change", "graph", "ca-file"}) {
+    for (const auto* other :
+         {"rules", "site", "kb", "before", "change", "graph", "ca-file", "config", "metrics"}) {
         const auto named = arguments.values(other);
         read.insert(read.end(), named.begin(), named.end());
     }

@@ -135,6 +135,24 @@ Markup describe_state(const engine::States& result, std::size_t number) {
         term("When", prose(describe_stretches(history, state.stretches))));
 }
 
+void name_origins(std::span<const engine::FailureOrigin> origins, html::Headline& headline) {
+    const auto& [entity, signs, victims] = origins.front();
+    headline.tone = "error";
+    headline.title = "Source: " + entity;
+    headline.detail = {};
+    for (const auto& sign : signs) {
+        headline.detail.add("<p><code>{}</code>: {}</p>", sign.rule, sign.message);
+    }
+    if (!victims.empty()) {
+        headline.detail.add("<div>Victims: {}</div>", html::names(victims));
+    }
+    headline.detail.add("<p>{}</p>", signs.front().fix);
+    for (const auto& other : origins.subspan(1)) {
+        headline.detail.add(R"(<p class="soft">Also {}: {}</p>)", other.entity,
+                            other.signs.front().message);
+    }
+}
+
 } // namespace
 
 Markup plot_row(const Markup& caption, const Markup& chart, std::string_view classes) {
@@ -184,6 +202,14 @@ std::string render_html(const engine::Diagnosis& result, std::size_t top) {
                                     ? history.components[result.components[0].component]
                                     : history.metrics[result.metrics[0].change.metric].name);
         headline.detail = Markup("<p>The evidence points to {}.</p>", cause);
+    }
+    if (result.origins && !result.origins->empty()) {
+        name_origins(*result.origins, headline);
+        if (result.metrics.empty()) {
+            Page page(std::move(headline));
+            add_data(page, history, "");
+            return page.finish();
+        }
     }
     if (!result.recognition.matches.empty()) {
         headline.detail += describe_recognition(result.recognition);

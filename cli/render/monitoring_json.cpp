@@ -1,5 +1,6 @@
 #include "cli/render/json_writer.hpp"
 #include "cli/render/monitoring.hpp"
+#include "cli/render/origins.hpp"
 #include "cli/render/recall.hpp"
 
 #include <fmt/core.h>
@@ -206,6 +207,9 @@ std::string render_json(const engine::Diagnosis& result, std::size_t top) {
     };
     JsonWriter json;
     json.object([&] {
+        if (result.origins) {
+            write_origins(json, *result.origins);
+        }
         json.key("metrics").records(best(result.metrics), [&](const engine::RankedMetric& metric) {
             write_metric_change(json, history, metric.change);
             write_real(json, "score", metric.score);

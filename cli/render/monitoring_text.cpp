@@ -1,6 +1,7 @@
 #include "cli/output.hpp"
 #include "cli/render/monitoring.hpp"
 #include "cli/render/monitoring_words.hpp"
+#include "cli/render/origins.hpp"
 #include "cli/render/paragraphs.hpp"
 #include "cli/render/recall.hpp"
 
@@ -183,6 +184,10 @@ std::string render_text(const engine::Similar& result, std::size_t top) {
 
 std::string render_text(const engine::Diagnosis& result, std::size_t top) {
     const History& history = result.history;
+    const auto origins = result.origins ? origins_text(*result.origins) : "";
+    if (result.origins && result.metrics.empty()) {
+        return printable(origins);
+    }
     const auto cells = chart_cells(around_failure(history, chart_width), chart_width);
     const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
     const bool has_onsets = std::ranges::any_of(
@@ -200,7 +205,8 @@ std::string render_text(const engine::Diagnosis& result, std::size_t top) {
     const auto cause = likely_cause(result);
     const auto verdict =
         cause.empty() ? wrapped("", no_likely_cause) : wrapped("Likely cause: ", cause);
-    auto text = describe_data(history) + "\n" + verdict + "\n" + tabulated(rows, "<>>><<");
+    auto text = describe_data(history) + "\n" + origins + (origins.empty() ? "" : "\n") + verdict +
+                "\n" + tabulated(rows, "<>>><<");
     if (movers > top) {
         text += fmt::format("  {} moved too; --top lists more.\n",
                             counted(movers - top, "other metric"));

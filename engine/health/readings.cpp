@@ -39,12 +39,6 @@ std::vector<Interval> rises_of(const Samples& totals) {
     return rises;
 }
 
-double median_of(std::vector<double>& values) {
-    const auto middle = values.begin() + std::ssize(values) / 2;
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
-}
-
 double usual_spacing(const Samples& samples) {
     std::vector<double> gaps;
     for (std::size_t i = 1; i < samples.size(); ++i) {
@@ -311,6 +305,12 @@ void add_readings(const Workspace& workspace, const Period& period, const Period
         }
     }
     writer.state_assumptions();
+}
+
+double median_of(std::vector<double>& values) {
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::nth_element(values.begin(), middle, values.end());
+    return *middle;
 }
 
 bool needs_metrics(const rules::Rule& rule, const Schema& schema) {

@@ -40,9 +40,10 @@ std::string prepare_method(const Workspace& workspace, std::string_view kind, co
 
 void require_variation(const History& history) {
     if (history.varying_metrics == 0) {
-        throw Error(fmt::format("{}: every metric is constant or empty, so there is nothing to "
-                                "compare",
-                                history.files[0]));
+        throw TooLittleData(
+            fmt::format("{}: every metric is constant or empty, so there is nothing to "
+                        "compare",
+                        history.files[0]));
     }
 }
 
@@ -184,8 +185,9 @@ void require_failure(const Workspace& workspace, History& history, const History
     }
     if (!some_row_is(1)) {
         if (history.failure_source == FailureSource::detected) {
-            throw Error("no failure was found; if there was one, say when with --failure FROM..TO, "
-                        "--slo or --annotation");
+            throw TooLittleData(
+                "no failure was found; if there was one, say when with --failure FROM..TO, "
+                "--slo or --annotation");
         }
         throw Error(
             options.slos.empty()
@@ -194,8 +196,9 @@ void require_failure(const Workspace& workspace, History& history, const History
                 : fmt::format("there are no failed rows: `{}` is true of none", options.slos[0]));
     }
     if (!some_row_is(0) && history.healthy.matrix().rows == 0) {
-        throw Error("there are no healthy rows to compare the failure with; narrow the failure, "
-                    "add a healthy period with --healthy, or store one with `states --save`");
+        throw TooLittleData(
+            "there are no healthy rows to compare the failure with; narrow the failure, "
+            "add a healthy period with --healthy, or store one with `states --save`");
     }
 }
 
@@ -259,6 +262,13 @@ Similar find_similar(const Workspace& workspace, const HistoryOptions& options,
 Diagnosis diagnose(const Workspace& workspace, const HistoryOptions& options, const Method& method,
                    const std::string& affected, const std::filesystem::path& graph) {
     Diagnosis result{load_history(workspace, options, Constants::keep)};
+    attribute_failure(workspace, options, method, affected, graph, result);
+    return result;
+}
+
+void attribute_failure(const Workspace& workspace, const HistoryOptions& options,
+                       const Method& method, const std::string& affected,
+                       const std::filesystem::path& graph, Diagnosis& result) {
     History& history = result.history;
     result.method = find_method(workspace.kernel(), "attributor", method.name).name;
     const auto sufferer =
@@ -284,7 +294,6 @@ Diagnosis diagnose(const Workspace& workspace, const HistoryOptions& options, co
         result.components.push_back({attribution.components[i], i});
     }
     std::ranges::stable_sort(result.components, std::greater(), &RankedComponent::score);
-    return result;
 }
 
 std::vector<Stretch> failed_stretches(const History& history) {

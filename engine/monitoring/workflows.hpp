@@ -1,6 +1,7 @@
 // The three questions about monitoring data: which states, when before, and why.
 #pragma once
 
+#include "engine/health/origin.hpp"
 #include "engine/monitoring/recall.hpp"
 
 namespace sanwise::engine {
@@ -90,7 +91,19 @@ struct Diagnosis {
     std::vector<RankedMetric> metrics; // the likeliest cause first
     std::vector<RankedComponent> components;
     Recognition recognition;
+    std::optional<std::vector<FailureOrigin>> origins; // with a configuration; the worst first
 };
+
+/// The data show no failure, or nothing to compare it with.
+class TooLittleData : public Error {
+public:
+    using Error::Error;
+};
+
+/// Ranks the metrics and components of a diagnosis that has its history.
+void attribute_failure(const Workspace& workspace, const HistoryOptions& options,
+                       const Method& method, const std::string& affected,
+                       const std::filesystem::path& graph, Diagnosis& result);
 
 Diagnosis diagnose(const Workspace& workspace, const HistoryOptions& options, const Method& method,
                    const std::string& affected, const std::filesystem::path& graph);

@@ -1,0 +1,148 @@
+#include "engine/health/trace.hpp"
+
+#include "engine/check.hpp"
+#include "engine/health/readings.hpp"
+#include "rules/compiled_rule.hpp"
+#include "tables/prune.hpp"
+
+#include <sanwise/text.hpp>
+
+#include <fmt/core.h>
+
+namespace sanwise::engine {
+namespace {
+
+// What happened at other times is not this failure, but it shows what is usual.
+void keep_failure(const History& history, Snapshot& snapshot) {
+    const double ticks = std::max(1.0, history.clock.ticks_a_second());
+    Table& readings = snapshot.add("metric_reading");
+    const auto& from = readings.find("from")->numbers;
+    const auto& to = readings.find("to")->numbers;
+    const auto& levels = readings.find("low")->numbers;
+    const auto& owners = readings.find("metric")->cells;
+    const auto stretches = failed_stretches(history);
+    std::vector<Row> others;
+    std::map<Row, std::vector<double>> healthy;
+    for (Row row = 0; row < readings.size(); ++row) {
+        const auto overlaps = [&](Stretch failure) {
+            return from[row] * ticks < history.times[failure.last] &&
+                   to[row] * ticks >= history.times[failure.first];
+        };
+        if (std::ranges::none_of(stretches, overlaps)) {
+            others.push_back(row);
+            if (levels[row] != 0) {
+                healthy[owners[row]].push_back(levels[row]);
+            }
+        }
+    }
+    auto& usual = snapshot.add("metric").find("usual")->numbers;
+    for (auto& [metric, values] : healthy) {
+        usual[metric] = std::isnan(usual[metric]) ? median_of(values) : usual[metric];
+    }
+    remove_rows(snapshot, readings, others);
+}
+
+// The findings on one entity are signs of one fault, and notes alone are no fault. Of equally
+// severe faults, the one that harms most comes first.
+std::vector<FailureOrigin> origins_of(const CheckResult& result) {
+    std::vector<FailureOrigin> origins;
+    for (const rules::Finding& finding : result.verdicts.findings) {
+        auto origin = std::ranges::find(origins, finding.entity, &FailureOrigin::entity);
+        if (origin == origins.end() && finding.severity == rules::Severity::note) {
+            continue;
+        }
+        origin = origin == origins.end() ? origins.insert(origin, {finding.entity}) : origin;
+        origin->signs.push_back({finding.rule->id.text, std::string(name_of(finding.severity)),
+                                 finding.message, finding.fix});
+        for (const auto id : finding.affects) {
+            origin->victims.push_back(
+                fmt::format("{}:{}", result.input.snapshot.schema.affected, id));
+        }
+    }
+    for (auto& [entity, signs, victims] : origins) {
+        std::ranges::sort(victims);
+        victims.erase(std::unique(victims.begin(), victims.end()), victims.end());
+    }
+    std::ranges::stable_sort(origins, std::greater(), [](const FailureOrigin& origin) {
+        return std::pair(origin.signs[0].severity == "error", origin.victims.size());
+    });
+    return origins;
+}
+
+// Statistics cannot tell the port that waits from the one that makes it wait.
+void put_first(const FailureOrigin& origin, const Snapshot& snapshot, Diagnosis& diagnosis) {
+    std::map<std::string_view, std::string_view> entities;
+    const Table& subjects = *snapshot.find("metric_subject");
+    for (Row row = 0; row < subjects.size(); ++row) {
+        entities[snapshot.text(subjects, "component", row)] =
+            snapshot.text(subjects, "entity", row);
+    }
+    const auto& names = diagnosis.history.components;
+    const auto is_origin = [&](const RankedComponent& ranked) {
+        return entities[names[ranked.component]] == origin.entity;
+    };
+    auto& components = diagnosis.components;
+    for (std::uint32_t i = 0; diagnosis.metrics.empty() && i < names.size(); ++i) {
+        if (const RankedComponent unranked{{1}, i}; is_origin(unranked)) {
+            components.push_back(unranked);
+        }
+    }
+    const auto lead = std::ranges::find_if(components, is_origin);
+    if (lead == components.end()) {
+        return;
+    }
+    lead->score = components.front().score;
+    std::rotate(components.begin(), lead, lead + 1);
+    for (RankedComponent& ranked : components) {
+        const auto entity = entities[names[ranked.component]];
+        if (std::ranges::find(diagnosis.origins.value(), entity, &FailureOrigin::entity) !=
+            diagnosis.origins->end()) {
+            ranked.role = SANWISE_CAUSE;
+        } else if (includes(origin.victims, entity)) {
+            ranked.role = SANWISE_VICTIM;
+        } else if (ranked.role == SANWISE_CAUSE) {
+            ranked.role = SANWISE_NO_ROLE;
+        }
+    }
+}
+
+} // namespace
+
+Diagnosis trace(const Workspace& workspace, const HistoryOptions& options, const Method& method,
+                const std::string& affected, const std::filesystem::path& graph, Loaded config,
+                const Site& site) {
+    Periods periods(workspace, options);
+    add_readings(workspace, periods.period, periods.healthy ? &*periods.healthy : nullptr, options,
+                 site, config.snapshot);
+    Diagnosis diagnosis{make_history(periods, options, Constants::keep)};
+    if (diagnosis.history.failure_source == FailureSource::given) {
+        keep_failure(diagnosis.history, config.snapshot);
+    }
+    auto rules = load_rules(workspace, site);
+    std::erase_if(rules, [&](const rules::Rule& rule) {
+        return stage_of(rule, config.snapshot.schema) != "health";
+    });
+    const CheckResult result = check(workspace, std::move(config), std::move(rules), site);
+    const auto& origins = diagnosis.origins.emplace(origins_of(result));
+    Notes& notes = diagnosis.history.notes;
+    for (const Remark& remark : result.input.assumptions()) {
+        if (includes(diagnosis.history.files, remark.file)) {
+            notes.assumptions.push_back(
+                fmt::format("{}: {}", describe_place(remark.file, remark.line), remark.text));
+        }
+    }
+    try {
+        attribute_failure(workspace, options, method, affected, graph, diagnosis);
+    } catch (const TooLittleData& lack) {
+        if (origins.empty()) {
+            throw;
+        }
+        notes.assumptions.push_back(fmt::format("the metrics are not ranked: {}", lack.what()));
+    }
+    if (!origins.empty()) {
+        put_first(origins.front(), result.input.snapshot, diagnosis);
+    }
+    return diagnosis;
+}
+
+} // namespace sanwise::engine
