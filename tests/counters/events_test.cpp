@@ -59,6 +59,19 @@ TEST(EventLogs, TakesTheSwitchFromThePromptAndPassesOverThePager) {
         ElementsAre("mds/fc1/5/event_PORT-5-IF_UP: 1"));
 }
 
+TEST(EventLogs, BlamesNeitherAPortsNameNorTheReceivingPort) {
+    const std::string start = "2024/03/01-10:00:05, [";
+    EXPECT_THAT(
+        totals_of_log(
+            start +
+            "MAPS-1003], 7, FID 128, WARNING, core, esx-port2, F-Port 3/12, "
+            "Condition=ALL_PORTS(DEV_LATENCY_IMPACT==IO_PERF_IMPACT)\n" +
+            start +
+            "AN-1014], 8, FID 128, INFO, core, Frame timeout detected, tx port -1 rx port 9\n")
+            .with("logged_"),
+        ElementsAre("core/logged_timeouts: 1", "core/3/12/logged_latency: 1"));
+}
+
 TEST(EventLogs, AveragesALongLogOverLongerSteps) {
     const auto totals = totals_of_log(
         errdump + "2024/05/01-10:00:00, [FW-1424], 99, FID 128, WARNING, core, Status changed.\n");

@@ -91,19 +91,27 @@ std::string_view port_in(const Message& message) {
     static const Pattern interface {
         R"(\b(v?fc\d+(?:/\d+)*|(?:san-)?port-channel\d+|fcip\d+)\b)"
     };
+    static const Pattern typed{R"(\b[A-Z]{1,3}[-_]Port \d+(?:/\d+)?\b)"};
     static const Pattern numbered{
-        R"((?i)(?:\bS(\d+),P(\d+)\(|\bslot ?(\d+)[,/ ]+port ?(\d+)|(?:tx |\b)port[ #]*(\d+(?:/\d+)?)\b))"};
-    re2::StringPiece found;
-    const re2::StringPiece text(message.text.data(), message.text.size());
-    const bool is_cisco = std::ranges::count(message.code, '-') >= 2;
+        R"((?i)\bS\d+,P\d+\(|\bslot ?\d+[,/ ]+port ?\d+|(?:rx )?\bport[ #]*\d+(?:/\d+)?\b)"};
+    const auto find = [&](const Pattern& pattern) {
+        re2::StringPiece found;
+        pattern->Match({message.text.data(), message.text.size()}, 0, message.text.size(),
+                       RE2::UNANCHORED, &found, 1);
+        return std::string_view(found.data(), found.size());
+    };
+    if (std::ranges::count(message.code, '-') >= 2) {
+        return find(interface);
+    }
     // In these, a port is one of TCP's.
-    if (!is_cisco && is_one_of(message.code.substr(0, 3), {"SEC", "SNM", "IPA", "TS-", "RAS"})) {
+    if (is_one_of(message.code.substr(0, 3), {"SEC", "SNM", "IPA", "TS-", "RAS"})) {
         return {};
     }
-    const RE2& pattern = is_cisco ? *interface : *numbered;
-    return pattern.Match(text, 0, text.size(), RE2::UNANCHORED, &found, 1)
-               ? std::string_view(found.data(), found.size())
-               : std::string_view();
+    // MAPS starts with the name that the port was given, which may be anything.
+    auto found = message.code.starts_with("MAPS") ? find(typed) : "";
+    found = found.empty() ? find(numbered) : found;
+    // The port by which a lost frame came in is not the one that lost it.
+    return found.starts_with("rx ") ? "" : found;
 }
 
 std::string_view meaning_of(const Message& message) {
