@@ -1,6 +1,8 @@
 // Cumulative counters: telling them from gauges, and turning them into rates.
 #pragma once
 
+#include "engine/monitoring/period.hpp"
+
 #include <sanwise/cell.hpp>
 
 #include <algorithm>
@@ -46,20 +48,34 @@ bool looks_cumulative(const std::vector<Number>& values, const std::vector<Numbe
     return steady || (whole && falls == 0 && longest_rise >= long_rise);
 }
 
-/// Each value becomes the rise since the one before it, in a second or, if `ticks_a_second` is 0,
-/// in a unit of time. After a fall, which is a reset or a wrap, the rate is unknown.
+/// Each of a metric's gathered values becomes the rise since the one before it, in a second or, for
+/// plain numbers, in a unit of time. After a fall, which is a reset or a wrap, the rate is unknown.
+/// Between rounded values it is the least that they prove.
 template <class Number>
-void turn_into_rates(std::vector<Number>& values, const std::vector<double>& times,
-                     double ticks_a_second) {
+void turn_into_rates(std::vector<Number>& values, const Period& period, std::size_t metric) {
+    const auto is_known = [](Number value) { return !std::isnan(value); };
+    // A row joins nearby times, so a device's counter is timed by its own samples.
+    auto samples = period.metrics[metric].measure == SANWISE_COUNTER
+                       ? period.samples(metric)
+                       : std::vector<Period::Sample>();
+    if (std::ssize(samples) != std::ranges::count_if(values, is_known)) {
+        samples.clear();
+    }
+    const double ticks = std::max(1.0, period.clock.ticks_a_second());
     Number last = missing_number;
     double last_time = 0;
-    for (std::size_t row = 0; row < values.size(); ++row) {
-        if (const Number value = values[row]; !std::isnan(value)) {
-            const double length = (times[row] - last_time) / std::max(1.0, ticks_a_second);
-            values[row] = value >= last && length > 0 ? (value - last) / length : missing_number;
+    double last_margin = 0;
+    for (std::size_t row = 0, next = 0; row < values.size(); ++row) {
+        if (const Number value = values[row]; is_known(value)) {
+            const double time = samples.empty() ? period.times[row] : samples[next].time;
+            const double margin = samples.empty() ? 0 : samples[next++].margin;
+            const double length = (time - last_time) / ticks;
+            const Number rise = std::max<Number>(value - last - margin - last_margin, 0);
+            values[row] = value >= last && length > 0 ? rise / length : missing_number;
             if (length != 0 || std::isnan(last)) {
                 last = value;
-                last_time = times[row];
+                last_time = time;
+                last_margin = margin;
             }
         }
     }

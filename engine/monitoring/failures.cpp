@@ -89,7 +89,7 @@ void mark_failures(History& history, const Period& period, const HistoryOptions&
         period.gather(metric, values);
         // A guess that it is a counter must not change what the user's limit means.
         if (period.metrics[metric].measure == SANWISE_COUNTER) {
-            turn_into_rates(values, period.times, period.clock.ticks_a_second());
+            turn_into_rates(values, period, metric);
         }
         mark_where(
             values, [&](double value) { return objective.is_broken_by(value); }, history.failed);

@@ -132,12 +132,12 @@ private:
         ColumnFacts facts{measure == SANWISE_COUNTER ||
                           (measure == SANWISE_UNSTATED && looks_cumulative(own, earlier))};
         if (facts.is_rate) {
-            turn_into_rates(own, period_.times, period_.clock.ticks_a_second());
+            turn_into_rates(own, period_, metric);
         }
         store_column(own, history_.values.column(metric), facts);
         if (healthy_ != nullptr) {
-            if (facts.is_rate) {
-                turn_into_rates(earlier, healthy_->times, healthy_->clock.ticks_a_second());
+            if (facts.is_rate && in_healthy_[metric] != missing) {
+                turn_into_rates(earlier, *healthy_, in_healthy_[metric]);
             }
             const auto empty = facts.empty;
             store_column(earlier, history_.healthy.column(metric), facts);
@@ -178,6 +178,12 @@ void choose_metrics(History& history, const Period& period, const std::vector<Co
             metric.measure = is_rate ? SANWISE_COUNTER : SANWISE_GAUGE;
             metric.unit += !is_rate ? "" : (history.clock.ticks_a_second() > 0 ? "/s" : "/time");
         }
+    }
+    const auto has_rate = [](const ColumnFacts& one) { return one.is_rate && one.low <= one.high; };
+    if (std::ranges::any_of(facts, &ColumnFacts::is_rate) &&
+        std::ranges::none_of(facts, has_rate)) {
+        history.notes.assumptions.emplace_back(
+            "the counters give no rates, which take two captures; `check --metrics` reads totals");
     }
     history.values.keep_only(kept);
     history.healthy.keep_only(kept);

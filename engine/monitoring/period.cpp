@@ -2,10 +2,10 @@
 
 #include <sanwise/text.hpp>
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/core.h>
 
 #include <numeric>
-#include <unordered_map>
 #include <utility>
 
 namespace sanwise::engine {
@@ -13,8 +13,18 @@ namespace {
 
 constexpr std::size_t most_cells = std::size_t{1} << 29U;
 
+bool is_configuration(const Kernel& kernel, const Loaded& loaded, std::string_view name) {
+    const auto file = std::ranges::find(loaded.files, name, &InputFile::name);
+    return file != loaded.files.end() &&
+           std::ranges::any_of(kernel.plugins(), [&](const Manifest& plugin) {
+               return plugin.kind == "source" && !plugin.metrics_contains &&
+                      plugin.shares(file->content);
+           });
+}
+
 // A file that cannot be read ends the command, unless it only lay in a folder beside the data.
-void report_remarks(const Loaded& loaded, const Paths& paths, bool has_rows, Notes& notes) {
+void report_remarks(const Kernel& kernel, const Loaded& loaded, const Paths& paths, bool has_rows,
+                    Notes& notes) {
     const auto placed = [](const Remark& remark) {
         return fmt::format("{}: {}", describe_place(remark.file, remark.line), remark.text);
     };
@@ -23,7 +33,10 @@ void report_remarks(const Loaded& loaded, const Paths& paths, bool has_rows, Not
             return path.lexically_normal() == remark.file;
         };
         if (!has_rows || (remark.partial && std::ranges::any_of(paths, is_named))) {
-            throw Error(placed(remark));
+            const bool mistaken = remark.partial && is_configuration(kernel, loaded, remark.file);
+            throw Error(placed(remark) + (mistaken ? "; it looks like a configuration, which is "
+                                                     "given as an INPUT or with --config"
+                                                   : ""));
         }
         notes.warnings.push_back(placed(remark) + (remark.partial ? "; the file is left out" : ""));
     }
@@ -53,18 +66,19 @@ bool files_run_in_parallel(std::span<const sanwise_samples> parts,
             span = {std::min(span.from, *time), std::max(span.to, *time)};
         }
     }
-    std::unordered_map<std::string, Symbol> first_file;
+    boost::unordered_flat_map<std::pair<std::string_view, std::string_view>, Symbol> first_file;
     for (const sanwise_samples& part : spans.size() > 1 ? parts : parts.first(0)) {
         for (const auto& metric : std::span(part.metrics, part.metric_count)) {
             const Symbol other =
-                first_file
-                    .try_emplace(full_name(from_abi(metric.entity), from_abi(metric.name)),
-                                 part.file)
+                first_file.try_emplace({from_abi(metric.entity), from_abi(metric.name)}, part.file)
                     .first->second;
+            if (other == part.file) {
+                continue;
+            }
             const Window a = spans[other];
             const Window b = spans[part.file];
-            if (other != part.file && 4 * (std::min(a.to, b.to) - std::max(a.from, b.from)) >
-                                          3 * std::max(a.to - a.from, b.to - b.from)) {
+            if (4 * (std::min(a.to, b.to) - std::max(a.from, b.from)) >
+                3 * std::max(a.to - a.from, b.to - b.from)) {
                 return true;
             }
         }
@@ -117,7 +131,7 @@ Period::Period(const Workspace& workspace, const Paths& paths, const ReadingOpti
         files.push_back(file.name);
     }
     std::erase_if(intake_.parts, [](const sanwise_samples& part) { return part.rows == 0; });
-    report_remarks(loaded, paths, !intake_.parts.empty(), notes);
+    report_remarks(workspace.kernel(), loaded, paths, !intake_.parts.empty(), notes);
 
     auto stated = clock.read(intake_.parts, loaded.snapshot);
     join_metrics(stated, loaded.snapshot, notes);
@@ -175,7 +189,7 @@ void Period::join_metrics(const std::vector<double>& stated, const Snapshot& nam
                                        "each file's name is put before its metrics");
     }
     const auto& annotation = intake_.settings["annotation"];
-    std::unordered_map<std::string, std::size_t> positions;
+    boost::unordered_flat_map<std::string, std::size_t> positions;
     Row first_row = 0;
     for (const sanwise_samples& part : intake_.parts) {
         const auto prefix = by_file ? distinct_part(names.symbols[part.file], files) : "";

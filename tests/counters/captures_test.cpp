@@ -27,6 +27,27 @@ TEST(Captures, AClearGivesNoRate) {
         ElementsAre("core/4/crc_errors [/s]: - - 2"));
 }
 
+TEST(Captures, ARateIsOverItsOwnSwitchsInterval) {
+    const auto rates = crc_rates(
+        {{"a.log", date_at("10:00:00") + porterrshow("0") + date_at("10:05:00") + porterrshow("0")},
+         {"b.log", date_at("10:01:40", "edge") + porterrshow("0", "edge") +
+                       date_at("10:05:00", "edge") + porterrshow("200", "edge")}});
+    EXPECT_THAT(rates, Contains("edge/4/crc_errors [/s]: - 1"));
+}
+
+TEST(Captures, RoundedCountsGiveTheLeastRateThatTheyProve) {
+    EXPECT_THAT(
+        crc_rates({{"a.log", date_at("10:00:00") + porterrshow("1.2k") + date_at("10:00:10") +
+                                 porterrshow("1.3k") + date_at("10:00:20") + porterrshow("2.4k")}}),
+        ElementsAre("core/4/crc_errors [/s]: - 0 100"));
+}
+
+TEST(Captures, OneGivesTotalsAndANoteWhereRatesAreNeeded) {
+    const Files files{{"a.log", porterrshow("7")}};
+    EXPECT_THAT(totals_of(files).metrics, Contains("core/4/crc_errors: 7"));
+    EXPECT_THAT(history_of(files).notes.assumptions, ElementsAre(HasSubstr("give no rates")));
+}
+
 TEST(Captures, WithoutAnyClockTheyAreNumbered) {
     const auto totals = totals_of_log(porterrshow("10") + porterrshow("60"));
     EXPECT_THAT(totals.with("crc_errors"), ElementsAre("core/4/crc_errors: 10 60"));
@@ -86,6 +107,9 @@ TEST(Captures, AConfigurationAloneIsRefusedForWhatItIs) {
                     }),
                     HasSubstr("a.log: this holds no port counters, optic readings or events"));
     }
+    EXPECT_THAT(
+        error_of([] { totals_of_log("device-alias name db01 pwwn 10:00:00:00:c9:00:00:01\n"); }),
+        HasSubstr("it looks like a configuration"));
 }
 
 TEST(Captures, CountersAmongAConfigurationAreNotUnread) {
