@@ -112,6 +112,11 @@ TEST(Captures, AConfigurationAloneIsRefusedForWhatItIs) {
         HasSubstr("it looks like a configuration"));
 }
 
+TEST(Captures, ATableThatNamesSuchCountersIsStillATable) {
+    EXPECT_THAT(totals_of_log("time,er_crc,mAmps,fc_host/host0/nos_count\n0,1,2,3\n").metrics,
+                ElementsAre("er_crc: 1", "mAmps: 2", "fc_host/host0/nos_count: 3"));
+}
+
 TEST(Captures, CountersAmongAConfigurationAreNotUnread) {
     const std::string zoning = "Effective configuration:\n cfg:\tprod\n zone:\tz1\n"
                                "\t\t10:00:00:00:c9:00:00:01\n\t\t50:00:00:00:c9:00:00:02\n\n";
