@@ -6,7 +6,7 @@
 #include <sanwise/text.hpp>
 
 #include <date/tz.h>
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 #include <cmath>
 #include <utility>
@@ -303,22 +303,24 @@ std::pair<std::string, std::string> Clock::date_and_time(double time) const {
     const auto midnight = date::floor<date::days>(local);
     const date::year_month_day day(midnight);
     const date::hh_mm_ss of_day(local - midnight);
-    auto text = fmt::format("{:02}:{:02}:{:02}", of_day.hours().count(), of_day.minutes().count(),
-                            of_day.seconds().count());
+    auto text = fmt::format(FMT_COMPILE("{:02}:{:02}:{:02}"), of_day.hours().count(),
+                            of_day.minutes().count(), of_day.seconds().count());
     if (const auto micro = of_day.subseconds().count(); micro != 0) {
         text +=
             micro % 1000 == 0 ? fmt::format(".{:03}", micro / 1000) : fmt::format(".{:06}", micro);
     }
-    return {form_ == Form::times_of_day ? ""
-                                        : fmt::format("{:04}-{:02}-{:02}", int{day.year()},
-                                                      unsigned{day.month()}, unsigned{day.day()}),
+    return {form_ == Form::times_of_day
+                ? ""
+                : fmt::format(FMT_COMPILE("{:04}-{:02}-{:02}"), int{day.year()},
+                              unsigned{day.month()}, unsigned{day.day()}),
             text};
 }
 
 std::string Clock::exact(double time) const {
     if (!has_dates()) {
-        return time == std::floor(time) && std::abs(time) < 1e19 ? fmt::format("{:.0f}", time)
-                                                                 : format_number(time);
+        return time == std::floor(time) && std::abs(time) < 9e18
+                   ? std::to_string(std::llround(time))
+                   : format_number(time);
     }
     auto [day, of_day] = date_and_time(time);
     if (day.empty()) {
@@ -326,7 +328,7 @@ std::string Clock::exact(double time) const {
     }
     const int offset = offset_at(time);
     const auto suffix = offset == 0 ? "Z" : offset_text(offset);
-    return fmt::format("{}T{}{}", day, of_day, zone().empty() ? "" : suffix);
+    return fmt::format(FMT_COMPILE("{}T{}{}"), day, of_day, zone().empty() ? "" : suffix);
 }
 
 std::string Clock::describe(double time, double after) const {

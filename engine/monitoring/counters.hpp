@@ -28,7 +28,8 @@ bool looks_cumulative(const std::vector<Number>& values, const std::vector<Numbe
         Number last = missing_number;
         std::size_t rise = 0;
         for (const Number value : *period) {
-            if (value < 0 || falls * rises_a_reset > values.size() + earlier.size()) {
+            if (value < 0 ||
+                std::max(falls, 8 * slips) * rises_a_reset > values.size() + earlier.size()) {
                 return false;
             }
             if (!std::isnan(value)) {

@@ -140,6 +140,7 @@ std::vector<RankedMetric> rank_metrics(const History& history, const Attribution
 Level level_of(std::span<const float> column, const std::vector<Row>& rows) {
     const auto count = std::min(rows.size(), rows_for_a_level);
     std::vector<float> values;
+    values.reserve(count);
     for (std::size_t i = 0; i < count; ++i) {
         if (const float value = column[rows[i * rows.size() / count]]; !std::isnan(value)) {
             values.push_back(value);
@@ -148,17 +149,21 @@ Level level_of(std::span<const float> column, const std::vector<Row>& rows) {
     if (values.empty()) {
         return {};
     }
-    const auto ranked = [&](std::size_t rank) -> double {
-        std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
-        return values[rank];
-    };
-    const auto last = values.size() - 1;
-    const auto [least, most] = std::ranges::minmax(values);
-    return {(ranked(last / 2) + ranked((last + 1) / 2)) / 2,
-            ranked(last / 10),
-            ranked(last - last / 10),
-            least,
-            most,
+    // Each selection leaves the next a shorter range.
+    const auto last = std::ssize(values) - 1;
+    const auto first = values.begin();
+    const auto middle = first + last / 2;
+    std::nth_element(first, middle, values.end());
+    const double above = last % 2 == 0 ? *middle : *std::min_element(middle + 1, values.end());
+    const auto low = first + last / 10;
+    const auto high = first + (last - last / 10);
+    std::nth_element(first, low, middle);
+    std::nth_element(std::min(middle + 1, high), high, values.end());
+    return {(*middle + above) / 2,
+            *low,
+            *high,
+            *std::min_element(first, low + 1),
+            *std::max_element(high, values.end()),
             static_cast<double>(values.size()) / static_cast<double>(count)};
 }
 

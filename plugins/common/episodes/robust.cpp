@@ -1,5 +1,7 @@
 #include "common/episodes/robust.hpp"
 
+#include <sanwise/eigen.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -41,7 +43,8 @@ Rows sample_rows(std::span<const Span> spans) {
         const std::size_t first = index * total / rows.size();
         const std::size_t width = (index + 1) * total / rows.size() - first;
         // A fixed stride could fall in step with a periodic job.
-        const double jitter = std::fmod(static_cast<double>(index) * std::numbers::phi, 1.0);
+        const double turns = static_cast<double>(index) * std::numbers::phi;
+        const double jitter = turns - std::trunc(turns);
         const auto place = first + static_cast<std::size_t>(jitter * static_cast<double>(width));
         for (; place >= passed + span->size(); ++span) {
             passed += span->size();
@@ -131,13 +134,19 @@ std::vector<float> without_spikes(Column column) {
     if (column.size() < 3) {
         return smooth;
     }
-    for (std::size_t row = 0; row < column.size(); ++row) {
+    const auto inner = static_cast<Eigen::Index>(column.size() - 2);
+    const auto a = Eigen::ArrayXf::Map(column.data(), inner);
+    const auto b = Eigen::ArrayXf::Map(column.data() + 1, inner);
+    const auto c = Eigen::ArrayXf::Map(column.data() + 2, inner);
+    Eigen::ArrayXf::Map(smooth.data() + 1, inner) = a.min(b).max(a.max(b).min(c));
+    smooth.front() = smooth[1];
+    smooth.back() = smooth[inner];
+    // Beside a gap there is no median of three.
+    const bool has_gaps = std::isnan((a + b + c).sum());
+    for (std::size_t row = 0; has_gaps && row < column.size(); ++row) {
         const std::size_t middle = std::clamp<std::size_t>(row, 1, column.size() - 2);
-        const float a = column[middle - 1];
-        const float b = column[middle];
-        const float c = column[middle + 1];
-        if (!std::isnan(a + b + c)) {
-            smooth[row] = std::max(std::min(a, b), std::min(std::max(a, b), c));
+        if (std::isnan(column[middle - 1] + column[middle] + column[middle + 1])) {
+            smooth[row] = column[row];
         }
     }
     return smooth;
