@@ -1,9 +1,8 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp html/*.cpp render/*.cpp)
-set(assets ${CMAKE_CURRENT_BINARY_DIR}/html_assets.hpp)
-add_custom_command(OUTPUT ${assets} DEPENDS html/embed.cmake html/page.css html/page.js
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${assets} -P ${CMAKE_CURRENT_SOURCE_DIR}/html/embed.cmake)
-add_executable(sanwise ${sources} ${assets})
-set_source_files_properties(html/page.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(sanwise ${sources})
+include(html/embed.cmake)
+embed_asset(sanwise page.css)
+embed_asset(sanwise page.js)
 target_link_libraries(sanwise PRIVATE sanwise_engine Boost::program_options PkgConfig::RE2)
 target_compile_definitions(sanwise PRIVATE SANWISE_VERSION="${PROJECT_VERSION}")
 set_target_properties(sanwise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -40,7 +40,7 @@ std::string show_top(const Arguments& arguments) {
         Texts filters;
         for (const std::string option : {"since", "until", "component"}) {
             if (arguments.has(option)) {
-                filters.push_back(option + " " + arguments.value(option));
+                filters.push_back(fmt::format("{} {}", option, arguments.value(option)));
             }
         }
         return render_html(top, join(filters));

@@ -209,6 +209,7 @@ std::string render_html(const Report& report) {
     Page page(headline_for(report));
     if (change) {
         Texts doubts;
+        doubts.reserve(change->doubts.size());
         for (const auto& doubt : change->doubts) {
             doubts.push_back(describe(doubt));
         }

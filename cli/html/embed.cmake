@@ -1,9 +1,11 @@
-# cmake -DOUTPUT=FILE -P embed.cmake: writes the style sheet and the script as a C++ header, each
-# with the digest by which a page's content security policy admits it.
-set(base64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
+# embed_asset(TARGET FILE): compiles a file of this folder in, as an Asset of assets.hpp.
+function(embed_asset target file)
+  set(path ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} text)
 
-function(embed name path)
-  file(READ ${CMAKE_CURRENT_LIST_DIR}/${path} text)
+  # A policy wants the digest in base 64, which CMake cannot write.
+  set(base64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/")
   string(SHA256 hex "${text}")
   set(digest "")
   foreach(bit RANGE 0 252 6)
@@ -13,11 +15,10 @@ function(embed name path)
     string(SUBSTRING ${base64} ${index} 1 letter)
     string(APPEND digest ${letter})
   endforeach()
-  file(APPEND ${OUTPUT} "inline constexpr char ${name}[] = R\"embedded(${text})embedded\";\n"
-    "inline constexpr char ${name}_digest[] = \"sha256-${digest}=\";\n")
-endfunction()
 
-file(WRITE ${OUTPUT} "#pragma once\nnamespace sanwise::cli::html::assets {\n")
-embed(style page.css)
-embed(script page.js)
-file(APPEND ${OUTPUT} "}\n")
+  string(MAKE_C_IDENTIFIER ${file} name)
+  file(CONFIGURE OUTPUT ${name}.cpp @ONLY CONTENT [[#include "cli/html/assets.hpp"
+const sanwise::cli::html::Asset sanwise::cli::html::@name@{R"asset(@text@)asset", "sha256-@digest@="};
+]])
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+endfunction()

@@ -1,6 +1,6 @@
 #include "cli/html/page.hpp"
 
-#include "html_assets.hpp"
+#include "cli/html/assets.hpp"
 
 #include <cmath>
 
@@ -42,8 +42,7 @@ std::string Page::finish() const {
 <link rel="icon" href="data:,">
 <title>{} · {} · Sanwise</title>
 )",
-                      assets::style_digest, assets::script_digest, headline_.title,
-                      headline_.subject);
+                      page_css.digest, page_js.digest, headline_.title, headline_.subject);
     const Markup top(R"(</head><body>
 <nav aria-label="Report"><div><b>Sanwise</b><span class="links">{}</span>
 <input id="search" class="control" type="search" placeholder="Search  /" aria-label="Search the report" aria-keyshortcuts="/">
@@ -52,7 +51,7 @@ std::string Page::finish() const {
                      links_, headline_of(headline_));
     return fmt::format("{}<style>{}</style>\n<script>{}</script>\n{}{}\n</main><footer>Sanwise "
                        "{}</footer></body></html>\n",
-                       head.html(), assets::style, assets::script, top.html(), sections_.html(),
+                       head.html(), page_css.text, page_js.text, top.html(), sections_.html(),
                        SANWISE_VERSION);
 }
 

@@ -11,10 +11,12 @@ const matchesShown = 25;
 const printedWhole = 60;
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
-// Cells have no space between them in `textContent`.
+// `textContent` would run cells and labels together.
 function wordsOf(element) {
-  const parts = element.cells ? [...element.cells] : [element];
-  return parts.map((part) => part.textContent).join(" ").toLowerCase();
+  const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const parts = [];
+  while (texts.nextNode()) parts.push(texts.currentNode.data);
+  return parts.join(" ").toLowerCase();
 }
 
 // Every word must occur; one in quotes must be a whole name.

@@ -157,6 +157,7 @@ std::string render_text(const engine::Recording& result) {
 
 Texts describe_saved(const engine::SavedStates& saved) {
     Texts numbers;
+    numbers.reserve(saved.healthy.size());
     for (const std::size_t state : saved.healthy) {
         numbers.push_back(std::to_string(state));
     }

@@ -24,8 +24,9 @@ protected:
     // Runs the command in each format, and expects the markup to be shown as it was written.
     void expect_text(const std::string& command, const Texts& formats) {
         for (const auto& format : formats) {
-            SCOPED_TRACE(command + " --format " + format);
-            const auto [code, out, err] = box.run(command + " --format " + format);
+            const auto call = fmt::format("{} --format {}", command, format);
+            SCOPED_TRACE(call);
+            const auto [code, out, err] = box.run(call);
             ASSERT_FALSE(out.empty()) << err;
             expect_no_controls(out, format);
             expect_no_controls(err, "text");
@@ -104,7 +105,7 @@ TEST_F(AwkwardNames, InAConfiguration) {
     expect_text("explain san --host 10:00:00:00:00:00:00:01", {"text", "json"});
 
     for (const auto& [name, content] : demo_site()) {
-        box.write({{"site/" + awkward + name, content}});
+        box.write({{fmt::format("site/{}{}", awkward, name), content}});
     }
     box.write({{"scripts/" + awkward, "cfgadd \"prod_a\", \"esx01_flash1\"\nzonedelete " +
                                           markup_in_name + "\x1b[31m\n"}});
@@ -116,7 +117,8 @@ TEST_F(AwkwardNames, InAConfiguration) {
 TEST_F(AwkwardNames, InMonitoringDataAndSymptoms) {
     auto metrics = source_file("examples/slow-database/metrics.csv");
     for (const std::string metric : {"/write_ms", "/cache_hit_percent"}) {
-        metrics = replaced(metrics, "flash1" + metric, csv_quoted("flash1" + awkward + metric));
+        metrics = replaced(metrics, "flash1" + metric,
+                           csv_quoted(fmt::format("flash1{}{}", awkward, metric)));
     }
     box.write({{"night/" + awkward + ".csv", metrics}, {"words", awkward}});
     const std::string words = R"sh("$(cat words)")sh";

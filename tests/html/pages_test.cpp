@@ -184,6 +184,7 @@ TEST_F(Pages, ALargeSanIsFoldedButLosesNothing) {
     browser.press("/");
     browser.type("\"host59\"");
     EXPECT_THAT(browser.seen("#paths tbody th"), ElementsAre("host59"));
+    EXPECT_THAT(browser.seen("#fabrics h3"), UnorderedElementsAre("A", "B"));
 }
 
 TEST_F(Pages, MonitoringDataArePlotted) {
