@@ -1,4 +1,6 @@
 // sanwise check
+#include "cli/check.hpp"
+
 #include "cli/change.hpp"
 #include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
@@ -49,8 +51,7 @@ bool stands_alone(const Arguments& arguments, bool compares) {
 
 ExitCode run_check(const Arguments& arguments) {
     const auto format = arguments.format();
-    const Texts thresholds{"error", "warning", "note", "never"};
-    const auto fail_on = arguments.choice("fail-on", thresholds);
+    const auto fail_on = fail_on_of(arguments);
     const bool compares = asks_for_comparison(arguments);
     const bool has_input = !stands_alone(arguments, compares) || !arguments.operands().empty();
     const auto options = has_input ? arguments.inputs() : engine::InputOptions();
@@ -60,11 +61,7 @@ ExitCode run_check(const Arguments& arguments) {
     const auto result = compares ? compare(arguments, workspace, site, std::move(rules))
                                  : validate(arguments, workspace, options, site, std::move(rules));
 
-    Report report{result, site.name(), arguments.has("all")};
-    if (fail_on != "never") {
-        report.fail_on = static_cast<rules::Severity>(
-            std::find(thresholds.begin(), thresholds.end(), fail_on) - thresholds.begin());
-    }
+    Report report{result, site.name(), arguments.has("all"), fail_on};
     if (result.change) {
         if (result.change->verdict == engine::Verdict::unknown) {
             report.no_verdict =
@@ -100,6 +97,15 @@ ExitCode run_check(const Arguments& arguments) {
 }
 
 } // namespace
+
+std::optional<rules::Severity> fail_on_of(const Arguments& arguments) {
+    const auto chosen = arguments.choice("fail-on", {"error", "warning", "note", "never"});
+    const auto* name = std::ranges::find(rules::severity_names, chosen);
+    if (name == rules::severity_names.end()) {
+        return {};
+    }
+    return static_cast<rules::Severity>(name - rules::severity_names.begin());
+}
 
 Command check_command() {
     auto options = change_options();

@@ -28,6 +28,7 @@ std::vector<CommandGroup> command_groups() {
              similar_command(),
              record_command(),
              recall_command(),
+             watch_command(),
          }},
         {"Keep what was learned",
          {

@@ -77,7 +77,9 @@ std::string render_json(const WatchReport& report, const engine::WatchEvent& eve
             json.field("last_seen", report.clock.exact(event.state->last_seen));
         }
     });
-    return json.take();
+    auto line = json.take();
+    std::erase(line, '\n'); // those within texts are escaped
+    return line + '\n';
 }
 
 std::string render_textfile(const WatchReport& report, const engine::Tracker& tracker,

@@ -270,6 +270,7 @@ Periods::Periods(const Workspace& workspace, const HistoryOptions& options)
     if (!options.healthy.empty()) {
         ReadingOptions reading = options.reading;
         reading.server.range = reading.server.healthy_range;
+        reading.server.stale_age = 0;
         healthy.emplace(workspace, options.healthy, reading, notes);
     }
 }

@@ -14,6 +14,7 @@
 namespace sanwise::engine {
 namespace {
 
+constexpr double half_a_millisecond = 0.0005; // a server's times are whole ones
 constexpr double most_steps = 1'000'000;
 
 // A password may hold an `@`, so the last one ends it.
@@ -21,6 +22,16 @@ std::string_view login_in(std::string_view url) {
     const auto start = url.find("://") + 3;
     const auto end = url.rfind('@');
     return end == std::string_view::npos ? "" : url.substr(start, end - start);
+}
+
+double newest_time(std::span<const sanwise_samples> parts) {
+    double newest = 0;
+    for (const sanwise_samples& part : parts) {
+        for (const sanwise_text time : std::span(part.times, part.rows)) {
+            newest = std::max(newest, parse_number(from_abi(time)));
+        }
+    }
+    return newest;
 }
 
 } // namespace
@@ -110,7 +121,7 @@ void read_server(const Kernel& kernel, std::string_view url, const ServerOptions
                                 name));
     }
     const Window window = past_window(clock, options.range.empty() ? "1h" : options.range, "range");
-    const double steps = std::floor((window.to - window.from) / options.step);
+    const double steps = std::floor((window.to - window.from + half_a_millisecond) / options.step);
     if (steps > most_steps) {
         throw Error(fmt::format("{}: {} steps are more than the limit of {}; shorten --range or "
                                 "lengthen --step",
@@ -133,6 +144,7 @@ void read_server(const Kernel& kernel, std::string_view url, const ServerOptions
     }
     const Manifest& plugin = find_method(kernel, "source", "");
     const auto& source = kernel.library(plugin).interface<sanwise_source>(SANWISE_METRICS_SOURCE);
+    const auto earlier_parts = intake.parts.size();
     with_host(
         plugin, {.kernel = kernel, .snapshot = loaded.snapshot, .metrics = &intake},
         [&](const sanwise_host* host) { return source.read(host, queries.data(), queries.size()); },
@@ -141,6 +153,18 @@ void read_server(const Kernel& kernel, std::string_view url, const ServerOptions
         if (remark.partial && remark.file == name) {
             throw ServerUnavailable(fmt::format("{}: {}", name, remark.text));
         }
+    }
+    if (intake.parts.size() == earlier_parts) {
+        throw NoSeries(fmt::format("{}: {} from {} {}{}", name,
+                                   options.queries.empty() ? "it has no node exporter's series"
+                                                           : "no series matches --query",
+                                   clock.describe(window), clock.zone(),
+                                   options.queries.empty() ? "; --query asks for others" : ""));
+    }
+    if (const double newest = newest_time(std::span(intake.parts).subspan(earlier_parts));
+        options.stale_age > 0 && window.to - newest > options.stale_age) {
+        throw NoSeries(
+            fmt::format("{}: there has been no sample since {}", name, clock.exact(newest)));
     }
     loaded.files.push_back({name});
 }

@@ -18,11 +18,17 @@ struct ServerOptions {
     std::uint32_t retries = 2;
     std::string ca_file;
     bool allow_clear_text = false;
+    double stale_age = 0; // unless 0, some sample must be this near to the end of the range
 };
 
 /// The server did not answer or has no data, which may be otherwise later.
 struct ServerUnavailable : Error {
     using Error::Error;
+};
+
+/// It answered, but with nothing.
+struct NoSeries : ServerUnavailable {
+    using ServerUnavailable::ServerUnavailable;
 };
 
 bool is_url(std::string_view text);

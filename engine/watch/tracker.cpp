@@ -39,7 +39,7 @@ void Tracker::note_sightings(const Observation& observation, std::vector<WatchEv
     const double time = observation.time;
     const auto earlier = std::exchange(unconfirmed_, {});
     for (const Sighting& sighting : observation.sightings) {
-        const Key key{sighting.rule, sighting.entity};
+        const StateKey key{sighting.rule, sighting.entity};
         const auto open = states_.find(key);
         if (open != states_.end()) {
             OpenState& state = open->second;
@@ -65,7 +65,7 @@ void Tracker::note_absences(const Observation& observation, std::vector<WatchEve
     const double time = observation.time;
     for (auto open = states_.begin(); open != states_.end();) {
         OpenState& state = open->second;
-        const bool known = observation.covers(state.sighting);
+        const bool known = !observation.unjudged.contains(open->first);
         if (known != std::exchange(state.known, known)) {
             events.push_back({known ? Kind::resume : Kind::unknown, time, state,
                               known ? "" : "the data that would show it have stopped"});

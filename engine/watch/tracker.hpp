@@ -3,11 +3,13 @@
 
 #include "rules/finding.hpp"
 
-#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 namespace sanwise::engine {
+
+using StateKey = std::pair<std::string, std::string>; // rule and entity
 
 /// A finding that outlives its check.
 struct Sighting {
@@ -24,8 +26,7 @@ struct Observation {
     double time = 0;
     std::string failure; // why nothing could be judged, if nothing could
     std::vector<Sighting> sightings;
-    /// Whether there were data by which an earlier sighting would have been seen again.
-    std::function<bool(const Sighting&)> covers;
+    std::set<StateKey> unjudged; // the open states on which there are no fresh data
     std::vector<std::string> warnings;
 };
 
@@ -55,14 +56,12 @@ constexpr std::string_view name_of(WatchEvent::Kind kind) {
 
 class Tracker {
 public:
-    using Key = std::pair<std::string, std::string>; // rule and entity
-
     /// A state ends after that many checks in a row have found it absent.
     explicit Tracker(std::uint32_t clear_after) : clear_after_(clear_after) {}
 
     std::vector<WatchEvent> update(const Observation& observation);
 
-    [[nodiscard]] const std::map<Key, OpenState>& states() const { return states_; }
+    [[nodiscard]] const std::map<StateKey, OpenState>& states() const { return states_; }
     /// Whether the last check could judge anything.
     [[nodiscard]] bool has_verdict() const { return last_verdict_ && failure_.empty(); }
     [[nodiscard]] std::optional<double> last_verdict() const { return last_verdict_; }
@@ -72,8 +71,8 @@ private:
     void note_absences(const Observation& observation, std::vector<WatchEvent>& events);
 
     std::uint32_t clear_after_;
-    std::map<Key, OpenState> states_;
-    std::map<Key, double> unconfirmed_; // and when they were seen
+    std::map<StateKey, OpenState> states_;
+    std::map<StateKey, double> unconfirmed_; // and when they were seen
     std::optional<double> last_verdict_;
     std::string failure_;
 };

@@ -85,8 +85,11 @@ public:
         return sample_count_ > before;
     }
 
-    [[nodiscard]] bool is_empty() const { return sample_count_ == 0; }
-    void commit() { std::move(samples_).commit(host_); }
+    void commit() {
+        if (sample_count_ > 0) {
+            std::move(samples_).commit(host_);
+        }
+    }
 
 private:
     [[nodiscard]] std::string time_of(std::size_t point) const {
@@ -197,11 +200,6 @@ void fetch_all(const Host& host, std::span<const File> files) {
                         fmt::format("no series matches `{:.200}` in this range", query.expression),
                         Gap::harmless);
         }
-    }
-    if (fetcher.is_empty()) {
-        throw Unavailable(is_default ? "it has no node exporter's series in this range; --query "
-                                       "asks for others"
-                                     : "no series matches --query in this range");
     }
     fetcher.commit();
     host.understood(server.at(0), "a Prometheus server");

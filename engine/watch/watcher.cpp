@@ -1,0 +1,182 @@
+#include "engine/watch/watcher.hpp"
+
+#include <sanwise/text.hpp>
+
+#include <fmt/core.h>
+
+#include <set>
+
+namespace sanwise::engine {
+namespace {
+
+constexpr double an_hour = 3600;
+constexpr double rows_to_recognise = 60;
+constexpr double least_stale_age = 300; // as Prometheus has it
+
+bool is_recognition(std::string_view entity) {
+    return entity.starts_with("recognition:");
+}
+
+StateKey key_of(const rules::Finding& finding) {
+    return {finding.rule->id.text, finding.entity};
+}
+
+bool has_finding(const CheckResult& result, const StateKey& key) {
+    return std::ranges::any_of(result.verdicts.findings,
+                               [&](const auto& finding) { return key_of(finding) == key; });
+}
+
+bool has_judged(const CheckResult& result, const StateKey& key) {
+    return was_judged(result, key.first, key.second);
+}
+
+Sighting sighting_of(const CheckResult& result, const rules::Finding& finding) {
+    Sighting sighting{finding.rule->id.text, finding.entity, finding.severity, finding.message,
+                      finding.fix};
+    for (const auto id : finding.affects) {
+        sighting.affects.push_back((result.input.snapshot.schema.affected + ":").append(id));
+    }
+    // A few odd rows at the end of the data are often just that.
+    sighting.tentative = is_recognition(finding.entity);
+    return sighting;
+}
+
+std::string typed_range(Window window) {
+    return fmt::format("{:.3f}..{:.3f}", window.from, window.to);
+}
+
+} // namespace
+
+Watcher::Watcher(const Workspace& workspace, WatchOptions options, Site site)
+    : workspace_(workspace), options_(std::move(options)), site_(std::move(site)),
+      rules_(select(load_rules(workspace, site_), options_.only)) {
+    ServerOptions& server = options_.history.reading.server;
+    server.stale_age = std::max(least_stale_age, 2 * server.step);
+    long_window_ =
+        std::max({options_.window, an_hour, rows_to_recognise * server.step}) + server.step;
+    if (!options_.config.paths.empty()) {
+        config_ = load(workspace, gather_files(workspace, options_.config, site_), site_,
+                       options_.config.encoding);
+        if (config_->understood().empty()) {
+            throw Error("--config: nothing could be read; `sanwise import` says why");
+        }
+    }
+}
+
+std::vector<InputFile> Watcher::inputs() const {
+    std::vector<InputFile> names;
+    for (std::size_t i = 0; config_ && i < config_->files.size(); ++i) {
+        names.push_back({config_->files[i].name});
+    }
+    return names;
+}
+
+CheckResult Watcher::check_last(double length, double time, Recognise which,
+                                std::optional<Window> healthy) const {
+    HistoryOptions history = options_.history;
+    ServerOptions& server = history.reading.server;
+    // Whole steps, so that the last row is the present.
+    server.range = typed_range({time - std::ceil(length / server.step) * server.step, time});
+    if (healthy) {
+        history.healthy = history.paths;
+        server.healthy_range = typed_range(*healthy);
+    }
+    return check_health(workspace_, history, config_ ? &*config_ : nullptr, rules_, site_, which);
+}
+
+std::optional<CheckResult> Watcher::check_against(double since, double time,
+                                                  bool recognises) const {
+    const double end = since - options_.window;
+    try {
+        return check_last(recognises ? long_window_ : options_.window, time,
+                          recognises ? Recognise::present : Recognise::never,
+                          Window{end - long_window_, end});
+    } catch (const NoSeries&) {
+        return {};
+    }
+}
+
+Observation Watcher::observe(double time, const Tracker& tracker) {
+    // A short window lets a state end soon after its cause. Recognition, and the rules that cannot
+    // judge so little, get a long one.
+    const auto recent = check_last(options_.window, time, Recognise::never);
+    const auto longer = check_last(long_window_, time, Recognise::present);
+    Observation observation{time};
+    for (const Remark& remark : longer.input.unread()) {
+        const auto place =
+            remark.file.empty() ? "" : describe_place(remark.file, remark.line) + ": ";
+        observation.warnings.push_back(place + std::string(remark.text));
+    }
+    if (recent.verdicts.judged + longer.verdicts.judged == 0 && tracker.states().empty()) {
+        observation.failure = "no symptom rule can judge these series, and no stored healthy state "
+                              "has them; `sanwise states URL --save NAME` stores one";
+        return observation;
+    }
+
+    // A failure that fills a window looks normal in it, and its end like a new one. The time before
+    // it began knows better.
+    std::map<std::pair<double, bool>, std::optional<CheckResult>> comparisons;
+    const auto compared = [&](double since, bool recognises) -> const std::optional<CheckResult>& {
+        const auto [entry, is_new] = comparisons.try_emplace({since, recognises});
+        if (is_new) {
+            entry->second = check_against(since, time, recognises);
+        }
+        return entry->second;
+    };
+    const bool follows_failure = recognised_ && time - recognised_->to <= long_window_;
+    const auto is_credible = [&](const StateKey& key) {
+        if (!is_recognition(key.second)) {
+            return !has_judged(recent, key) && !has_finding(recent, key) && has_judged(longer, key);
+        }
+        if (!follows_failure || tracker.states().contains(key)) {
+            return true;
+        }
+        const auto& comparison = compared(recognised_->from, true);
+        return !comparison || has_finding(*comparison, key);
+    };
+
+    std::set<StateKey> seen;
+    const auto take = [&](const CheckResult& result, const auto& is_wanted) {
+        for (const rules::Finding& finding : result.verdicts.findings) {
+            if (is_wanted(key_of(finding))) {
+                seen.insert(key_of(finding));
+                observation.sightings.push_back(sighting_of(result, finding));
+            }
+        }
+    };
+    take(recent, [](const StateKey& /*key*/) { return true; });
+    take(longer, is_credible);
+    for (const auto& entry : tracker.states()) {
+        const StateKey& key = entry.first;
+        const bool recognises = is_recognition(key.second);
+        bool is_judged = has_judged(recent, key) || has_judged(longer, key);
+        if (!seen.contains(key) && (is_judged || recognises)) {
+            if (const auto& comparison = compared(entry.second.since, recognises)) {
+                take(*comparison, [&](const StateKey& other) { return other == key; });
+                is_judged = is_judged || has_judged(*comparison, key);
+            }
+        }
+        if (!is_judged) {
+            observation.unjudged.insert(key);
+        }
+        if (recognises && seen.contains(key)) {
+            recognised_ = {follows_failure ? recognised_->from : entry.second.since, time};
+        }
+    }
+    return observation;
+}
+
+Observation Watcher::look(double time, const Tracker& tracker) {
+    try {
+        return observe(time, tracker);
+    } catch (const ServerUnavailable& error) {
+        return {time, error.what()};
+    } catch (const std::runtime_error& error) {
+        if (!tracker.last_verdict()) {
+            throw;
+        }
+        return {time, error.what()};
+    }
+}
+
+} // namespace sanwise::engine
