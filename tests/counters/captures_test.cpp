@@ -62,7 +62,7 @@ TEST(Captures, OneWithoutAClockAmongOthersGivesOnlyTotals) {
     EXPECT_THAT(totals.with("crc_errors"),
                 ElementsAre("core/4/crc_errors: 10", "edge/4/crc_errors: 7"));
     EXPECT_THAT(totals.notes.warnings,
-                ElementsAre(HasSubstr("a.log:10: these counters are left out")));
+                ElementsAre(HasSubstr("a.log:7: these counters are left out")));
 }
 
 TEST(Captures, AShellTimesTheSwitchesThatItCalls) {

@@ -21,6 +21,11 @@ TEST(EventLogs, CountsEachCodeInEachMinute) {
     EXPECT_EQ(totals.times[0], "2024-03-01T10:00:00");
 }
 
+TEST(EventLogs, CountsRunOnToTheTimeOfTheListing) {
+    EXPECT_THAT(totals_of_log(date_at("10:04:30") + errdump).with("AN-1014"),
+                ElementsAre("core/4/event_AN-1014: 2 0 0 0 0"));
+}
+
 TEST(EventLogs, AnEventInTwoListingsCountsOnce) {
     const auto once = totals_of_log(errdump).metrics;
     EXPECT_EQ(totals_of_log(errdump + errdump).metrics, once);

@@ -104,7 +104,8 @@ void state_switch(const Host& host, const SwitchEvents& own, const Steps& steps,
         for (const Event* event : events) {
             const Row row = steps.row_of(*event);
             rates[row] += event->count;
-            lines[row] = std::max(lines[row], event->file == own.last->file ? event->line : 0);
+            lines[row] = std::max(
+                lines[row], event->file == own.last->file && event->count > 0 ? event->line : 0);
         }
         for (double& rate : rates) {
             rate = rate * a_minute / static_cast<double>(steps.length);

@@ -186,6 +186,7 @@ void EventReader::add(const Event& event, std::string_view message) {
 bool EventReader::read(const Host& host, const File& file) {
     const char end_of_line = line_end(file.content);
     std::optional<Event> last;
+    std::optional<Moment> listed;
     std::string_view prompt;
     bool any = false;
     bool untimed = false;
@@ -204,6 +205,9 @@ bool EventReader::read(const Host& host, const File& file) {
             if (const auto name = prompt_in(line)) {
                 prompt = *name;
                 ++listing_;
+            }
+            if (const auto clock = read_clock(line, "errdump")) {
+                listed = clock;
             }
             last.reset();
             continue;
@@ -226,6 +230,14 @@ bool EventReader::read(const Host& host, const File& file) {
                         "and a time before the code",
                         Gap::harmless);
         }
+    }
+    // The counts run on to the log's own `date`, so that old events are seen to be old.
+    if (listed && !events.empty() && events.back().file == &file &&
+        listed->local > events.back().time.local) {
+        Event quiet = events.back();
+        quiet.time = *listed;
+        quiet.count = 0;
+        events.push_back(quiet);
     }
     return any || untimed;
 }

@@ -211,6 +211,7 @@ bool read_host_log(const Host& host, const File& file, std::vector<Capture>& cap
         const auto& [session, item] = output;
         recorder.speak(session->name.empty() ? session->first(hosts::name_kind).key
                                              : session->name);
+        recorder.start_output(line);
         record_fields(item->record.fields, recorder);
     }
     recorder.finish(captures);

@@ -45,7 +45,7 @@ Port& Recorder::open(std::string_view command, std::string_view port, std::uint3
     Entry& entry = add_entry();
     entry.command = command;
     entry.name = without_slot_zero(port);
-    entry.line = line;
+    entry.line = output_line_ == 0 ? line : output_line_;
     return entry.port;
 }
 

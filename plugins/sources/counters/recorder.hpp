@@ -19,6 +19,8 @@ public:
     void name_device(std::string_view name);
     void add_slot(std::string_view index, std::string label);
     void add_clock(Moment time);
+    /// A capture is placed where its first output starts, and not on some port's row.
+    void start_output(std::uint32_t line) { output_line_ = line; }
 
     /// Starts one command's output for one port. The reference stays valid.
     Port& open(std::string_view command, std::string_view port, std::uint32_t line);
@@ -60,6 +62,7 @@ private:
     bool of_hosts_;
     std::string speaker_;
     int context_ = 0;
+    std::uint32_t output_line_ = 0;
     std::size_t device_ = 0;
     std::vector<Device> devices_;
     std::map<std::pair<std::string, int>, std::size_t> device_numbers_;

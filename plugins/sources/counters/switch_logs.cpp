@@ -20,9 +20,10 @@ public:
         }
         recorder_.speak(speaker, command.context);
         style_ = command.style;
-        begin(command.typed);
+        begin(command.typed, command.line);
         for (const Line& line : command.output) {
-            if (const auto text = trim(line.text); !text.empty() && !read_heading(text)) {
+            if (const auto text = trim(line.text);
+                !text.empty() && !read_heading(text, line.number)) {
                 read_line(text, line.number);
             }
         }
@@ -31,14 +32,15 @@ public:
     Recorder& recorder() { return recorder_; }
 
 private:
-    void begin(std::string_view typed) {
+    void begin(std::string_view typed, std::uint32_t line) {
+        recorder_.start_output(line);
         typed_ = typed;
         brocade_.begin(typed);
         cisco_.begin();
     }
 
     // A support dump heads each output with its command, and so do many people's scripts.
-    bool read_heading(std::string_view text) {
+    bool read_heading(std::string_view text, std::uint32_t line) {
         static const Pattern context{R"re(^(?:CURRENT CONTEXT -- *\d+ *, *|".+" on FID )(\d+))re"};
         static const Pattern command{
             R"((?i)^(?:`show .*`$|(?:[#=*\- ]*|\w+CMD +)(?:/(?:fabos|bin|sbin|usr)/|(?:\w+show|portlogdump|date)(?: [\w/ \-]*)?[:#=* ]*$|show [a-z])))"};
@@ -47,7 +49,7 @@ private:
             return true;
         }
         if (!is_digit(text[0]) && search(text, command)) {
-            begin(text);
+            begin(text, line);
             return true;
         }
         return false;
@@ -56,6 +58,7 @@ private:
     void read_line(std::string_view text, std::uint32_t line) {
         if (const auto time = read_clock(text, typed_)) {
             recorder_.add_clock(*time);
+            recorder_.start_output(line);
             return;
         }
         if (style_ != PromptStyle::nx_os && brocade_.read(text, line)) {
