@@ -34,7 +34,7 @@ kb::Setting incident_setting(const Arguments& arguments, const engine::Workspace
             setting.victims.emplace_back(trim_cell(victim));
         }
     }
-    return engine::checked_setting(workspace, join(named), std::move(setting));
+    return engine::checked_setting(workspace, join(named), "--victim", std::move(setting));
 }
 
 } // namespace sanwise::cli

@@ -35,6 +35,7 @@ std::vector<CommandGroup> command_groups() {
              learn_command(),
              rules_command(),
              symptoms_command(),
+             kb_command(),
          }},
         {"Extend and set up",
          {

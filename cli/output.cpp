@@ -2,6 +2,8 @@
 
 #include "support/files.hpp"
 
+#include "knowledge-base/file.hpp"
+
 #include <fmt/core.h>
 #include <re2/re2.h>
 #include <unistd.h>
@@ -47,6 +49,10 @@ void write_file(const fs::path& named, std::string_view text) {
 
 void protect_inputs(const Arguments& arguments, std::string_view option, const fs::path& output,
                     const std::vector<InputFile>& inputs) {
+    if (kb::is_knowledge_base(output)) {
+        throw Error(
+            fmt::format("--{} {} would overwrite a knowledge base", option, output.string()));
+    }
     Texts read = arguments.operands();
     for (const auto* other :
          {"rules", "site", "kb", "before", "change", "graph", "ca-file", "config", "metrics"}) {

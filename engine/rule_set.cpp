@@ -172,31 +172,39 @@ Rules select(Rules rules, const std::vector<std::string>& patterns) {
     return rules;
 }
 
-std::vector<std::string> add_rules(const Workspace& workspace, const Paths& files, bool accept) {
-    const auto [added, profiles] = read_packs(files, "site", rules::Examples::read);
-    if (!profiles.empty()) {
-        throw profiles[0].name.error("a profile is not stored; give its file with --rules");
+void require_storable(const Workspace& workspace, const rules::Pack& pack) {
+    if (!pack.profiles.empty()) {
+        throw pack.profiles[0].name.error("a profile is not stored; give its file with --rules");
     }
     // A stored rule runs in every check, so it must compile whatever the input holds.
     auto schema = workspace.kernel().empty_snapshot().schema;
     for (const auto* stage : {"", "change", "health", "waiver"}) {
-        rules::compile(added, schema, stage);
+        rules::compile(pack.rules, schema, stage);
     }
     const auto shipped =
         ids_of(read_packs({workspace.shipped_rules()}, "shipped", rules::Examples::skip).rules);
-    std::map<std::shared_ptr<const Document>, std::vector<std::string>> by_file;
-    for (const auto& rule : added) {
+    for (const auto& rule : pack.rules) {
         if (std::find(shipped.begin(), shipped.end(), rule.id.text) != shipped.end()) {
             throw rule.id.error("a shipped rule has this id; give yours another, and retire that "
                                 "one if it is to replace it");
         }
+    }
+}
+
+std::vector<std::string> add_rules(const Workspace& workspace, const Paths& files, bool accept) {
+    const auto added = read_packs(files, "site", rules::Examples::read);
+    require_storable(workspace, added);
+    std::map<std::shared_ptr<const Document>, std::vector<std::string>> by_file;
+    for (const auto& rule : added.rules) {
         by_file[rule.id.document].push_back(rule.id.text);
     }
     auto base = open_for_writing(workspace);
-    for (const auto& [document, ids] : by_file) {
-        base.store(*document, ids, "site", accept ? "accepted" : "proposed");
-    }
-    return ids_of(added);
+    base.transact([&] {
+        for (const auto& [document, ids] : by_file) {
+            base.store(*document, ids, "site", accept ? "accepted" : "proposed");
+        }
+    });
+    return ids_of(added.rules);
 }
 
 std::vector<std::string> decide(const Workspace& workspace,

@@ -19,6 +19,9 @@ Rules read_rule_paths(const Workspace& workspace, const Paths& paths, const std:
 /// The rules whose ids match a pattern, or all if there is none. A pattern must match.
 Rules select(Rules rules, const std::vector<std::string>& patterns);
 
+/// An Error unless the rules could run in every check, beside the shipped ones.
+void require_storable(const Workspace& workspace, const rules::Pack& pack);
+
 /// Checks the rules of the files and stores them in the knowledge base. Returns their ids.
 std::vector<std::string> add_rules(const Workspace& workspace, const Paths& files, bool accept);
 

@@ -1,7 +1,5 @@
 #include "knowledge-base/database.hpp"
 
-#include "support/error.hpp"
-
 #include <fmt/core.h>
 #include <sqlite3.h>
 
@@ -65,10 +63,42 @@ Database::Database(const std::filesystem::path& path)
 }
 
 void Database::check(int status) const {
-    if (status != SQLITE_OK && status != SQLITE_DONE) {
-        throw Error(fmt::format("{}: cannot use the knowledge base: {}", name_,
-                                sqlite3_errmsg(handle_.get())));
+    if (status == SQLITE_OK || status == SQLITE_DONE) {
+        return;
     }
+    std::string reason = sqlite3_errmsg(handle());
+    if (status == SQLITE_CORRUPT) {
+        throw damaged(reason);
+    }
+    if (status == SQLITE_BUSY) {
+        reason = "another program keeps it locked";
+    } else if (sqlite3_extended_errcode(handle()) == SQLITE_READONLY_DIRECTORY) {
+        reason = "its folder is read-only, and a change needs a journal there";
+    } else if (const int cause = sqlite3_system_errno(handle());
+               cause != 0 && (status == SQLITE_IOERR || status == SQLITE_CANTOPEN)) {
+        reason += ": " + std::generic_category().message(cause);
+    }
+    throw Error(fmt::format("{}: cannot use the knowledge base: {}", name_, reason));
+}
+
+Error Database::damaged(std::string_view how) const {
+    return Error{fmt::format("{}: the knowledge base is damaged ({}); it was left as it is, so "
+                             "put a backup in its place",
+                             name_, how)};
+}
+
+void Database::require_sound() {
+    if (!is_sound_) {
+        if (const auto verdict = run("PRAGMA quick_check(1)").at(0).at(0); verdict != "ok") {
+            throw damaged(verdict.substr(verdict.rfind('\n') + 1));
+        }
+        is_sound_ = true;
+    }
+}
+
+void Database::transact(const std::function<void()>& body) {
+    require_sound();
+    within("BEGIN IMMEDIATE", body);
 }
 
 void Database::each(const std::string& sql, Arguments arguments,

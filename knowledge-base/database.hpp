@@ -1,6 +1,8 @@
 // A SQLite connection whose failures are Errors that name the file.
 #pragma once
 
+#include "support/error.hpp"
+
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -54,10 +56,14 @@ public:
     void run_script(const std::string& sql);
 
     /// Runs `body` holding the write lock. All of it is stored, or none. Within another
-    /// transaction, it is a part of that one.
-    void transact(const std::function<void()>& body) { within("BEGIN IMMEDIATE", body); }
+    /// transaction, it is a part of that one. A damaged file is refused.
+    void transact(const std::function<void()>& body);
     /// All that `body` reads is of one moment.
     void read(const std::function<void()>& body) { within("BEGIN", body); }
+
+    /// Reads every page, the first time. An Error if one is damaged.
+    void require_sound();
+    [[nodiscard]] Error damaged(std::string_view how) const;
 
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
@@ -69,6 +75,7 @@ private:
     void within(const char* begin, const std::function<void()>& body);
 
     std::string name_;
+    bool is_sound_ = false;
     std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
     std::map<std::string, Statement> idle_statements_;
 };

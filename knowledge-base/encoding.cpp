@@ -4,6 +4,7 @@
 
 #include <sanwise/text.hpp>
 
+#include <boost/crc.hpp>
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/nil_generator.hpp>
 #include <fmt/format.h>
@@ -17,6 +18,13 @@ namespace sanwise::kb {
 namespace {
 
 static_assert(std::endian::native == std::endian::little, "stored numbers are little-endian");
+
+// SQLite notices damage to its own structures, but not inside a value.
+std::uint32_t checksum(std::string_view bytes) {
+    boost::crc_32_type crc;
+    crc.process_bytes(bytes.data(), bytes.size());
+    return crc.checksum();
+}
 
 class Packer {
 public:
@@ -101,6 +109,7 @@ std::string pack(const Observation& observation) {
         packer.text(from);
         packer.text(to);
     }
+    packer.count(checksum(packer.bytes));
     return std::move(packer.bytes);
 }
 
@@ -115,13 +124,23 @@ Observation unpack(std::string_view bytes, std::string_view file) {
         auto from = unpacker.text();
         observation.depends.emplace_back(std::move(from), unpacker.text());
     }
-    unpacker.require(unpacker.is_done());
+    const auto stated = unpacker.count();
+    unpacker.require(unpacker.is_done() &&
+                     stated == checksum(bytes.substr(0, bytes.size() - sizeof(std::uint32_t))));
     return observation;
 }
 
 std::string digest(std::string_view bytes) {
     const boost::uuids::name_generator_sha1 hash(boost::uuids::nil_uuid());
     return fmt::format("{:02x}", fmt::join(hash(bytes.data(), bytes.size()), ""));
+}
+
+std::string digest_of_numbers(Observation observation) {
+    for (auto& trace : observation.traces) {
+        trace = {.values = std::move(trace.values)};
+    }
+    observation.depends.clear();
+    return digest(pack(observation));
 }
 
 std::string folded(std::string_view text) {

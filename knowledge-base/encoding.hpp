@@ -9,6 +9,9 @@ std::string pack(const Observation& observation);
 /// An Error, which names `file`, if the bytes are not what `pack` wrote.
 Observation unpack(std::string_view bytes, std::string_view file);
 
+/// The same for observations that differ only in their names.
+std::string digest_of_numbers(Observation observation);
+
 /// The text without letter case, and with single spaces between its words.
 std::string folded(std::string_view text);
 

@@ -1,8 +1,7 @@
 // The knowledge base's record of what was learned, and from what.
-#include "knowledge-base/knowledge_base.hpp"
+#include "knowledge-base/storage.hpp"
 
 namespace sanwise::kb {
-namespace {
 
 void put_evidence(Database& database, const std::string& id, const Evidence& evidence) {
     using std::to_string;
@@ -10,11 +9,12 @@ void put_evidence(Database& database, const std::string& id, const Evidence& evi
     const auto& held_out = evidence.held_out;
     const auto rows = database.run(
         "INSERT INTO evidence (practice, source, generator, problem, sites, held_out_reports,"
-        " held_out_flagged, held_out_named, held_out_both) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " held_out_flagged, held_out_named, held_out_both, learned_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
         " RETURNING id",
         {id, evidence.source, evidence.generator, evidence.problem, to_string(evidence.sites),
          to_string(held_out.reports), to_string(held_out.flagged), to_string(held_out.named),
-         to_string(held_out.both)});
+         to_string(held_out.both), given_or_now(database, evidence.learned_at)});
     for (const auto& [role, witnesses] :
          {std::pair("explained", &evidence.explained),
           std::pair("counter-example", &evidence.counter_examples)}) {
@@ -24,8 +24,6 @@ void put_evidence(Database& database, const std::string& id, const Evidence& evi
         }
     }
 }
-
-} // namespace
 
 void KnowledgeBase::learn(const std::vector<Lesson>& lessons, bool accept) {
     database_.transact([&] {

@@ -27,7 +27,7 @@ struct Evidence {
     std::vector<Witness> explained;        // with the hosts that are named and flagged
     std::vector<Witness> counter_examples; // with those that are only flagged
     HeldOut held_out;
-    std::string learned_at; // set when it is stored
+    std::string learned_at; // left empty, when it is stored
 };
 
 } // namespace sanwise::kb

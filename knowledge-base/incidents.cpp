@@ -34,19 +34,13 @@ Recorded record(KnowledgeBase& base, const Diagnosed& diagnosed, const Incident&
         recorded = add_incident(database, symptom, incident, signature);
         recorded.is_new_symptom = known == 0;
         if (known == 0) {
-            database.run("INSERT INTO symptom_key VALUES ('tag', lower(hex(randomblob(8))), ?)",
-                         {symptom});
+            add_tag(database, symptom);
         } else {
             recorded.replaced_fix = update_symptom(database, symptom, diagnosed);
         }
         put_setting(database, recorded.incident, incident.setting);
         const bool was_proposed =
-            !diagnosed.proposed &&
-            database.number("DELETE FROM incident"
-                            " WHERE fingerprint = (SELECT fingerprint FROM incident WHERE id = ?)"
-                            " AND (SELECT status FROM symptom WHERE id = symptom) = 'proposed'"
-                            " RETURNING id",
-                            {recorded.incident}) != 0;
+            !diagnosed.proposed && drop_proposals(database, recorded.incident);
         if (was_proposed || !recorded.is_new_incident) {
             drop_orphans(database);
         }
@@ -112,12 +106,11 @@ void save_baseline(KnowledgeBase& base, const Baseline& baseline) {
     Database& database = base.database();
     database.transact([&] {
         database.run("DELETE FROM baseline WHERE name = ?", {baseline.name});
-        const auto now = database.run("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')").at(0).at(0);
+        const auto saved_at = given_or_now(database, baseline.saved_at);
         std::int64_t number = 0;
         for (const Observation& state : baseline.states) {
             database.run("INSERT INTO baseline VALUES (?, ?, ?, ?)",
-                         {baseline.name, ++number,
-                          baseline.saved_at.empty() ? now : baseline.saved_at, Blob{pack(state)}});
+                         {baseline.name, ++number, saved_at, Blob{pack(state)}});
         }
     });
 }

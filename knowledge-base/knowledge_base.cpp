@@ -1,12 +1,24 @@
 #include "knowledge-base/knowledge_base.hpp"
 
+#include "knowledge-base/file.hpp"
 #include "knowledge-base/migrations.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace sanwise::kb {
+
+KnowledgeBase::KnowledgeBase(const std::filesystem::path& path) : database_(path) {
+    // Reading more would slow every command. A larger file is read whole only before a change.
+    constexpr std::uintmax_t quickly_read = 8U << 20U;
+    const auto size = std::filesystem::file_size(path);
+    // SQLite takes a file of one byte for an empty one.
+    if (size == 1) {
+        throw Error(fmt::format("{}: this is not a Sanwise knowledge base", path.string()));
+    }
+    if (format_of(database_) != 0 && size <= quickly_read) {
+        database_.require_sound();
+    }
+}
 
 std::optional<KnowledgeBase> KnowledgeBase::open(const std::filesystem::path& path) {
     if (!std::filesystem::exists(path)) {
@@ -21,15 +33,7 @@ std::optional<KnowledgeBase> KnowledgeBase::open(const std::filesystem::path& pa
 }
 
 KnowledgeBase KnowledgeBase::open_or_create(const std::filesystem::path& path) {
-    std::filesystem::create_directories(std::filesystem::absolute(path).parent_path());
-    if (const int created =
-            ::open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
-        created >= 0) {
-        ::close(created);
-    } else if (errno != EEXIST) {
-        throw Error(fmt::format("{}: cannot create the knowledge base: {}", path.string(),
-                                std::generic_category().message(errno)));
-    }
+    create_private(path);
     KnowledgeBase base(path);
     migrate(base.database_);
     return base;

@@ -58,7 +58,7 @@ private:
     void put(const Document& file, const std::vector<std::string>& ids, std::string_view origin,
              std::string_view status);
 
-    explicit KnowledgeBase(const std::filesystem::path& path) : database_(path) {}
+    explicit KnowledgeBase(const std::filesystem::path& path);
 
     Database database_;
 };

@@ -9,8 +9,6 @@
 namespace sanwise::kb {
 namespace {
 
-constexpr int application_id = 0x53414e57; // "SANW"
-
 constexpr std::array<std::string_view, 1> steps_to_date{R"(
     -- A rule file as its author wrote it, with its comments and examples.
     CREATE TABLE document (
@@ -132,6 +130,25 @@ constexpr std::array<std::string_view, 1> steps_to_date{R"(
     -- The key to the pseudonyms of anonymised exports. It is never exported.
     CREATE TABLE secret (key TEXT NOT NULL) STRICT;
     INSERT INTO secret VALUES (lower(hex(randomblob(16))));
+
+    -- The views that docs/knowledge-base.md promises. The tables may change; these only grow.
+    CREATE VIEW incidents AS
+        SELECT incident.id, symptom, cause,
+               strftime('%Y-%m-%dT%H:%M:%SZ', time, 'unixepoch') AS time,
+               strftime('%Y-%m-%dT%H:%M:%SZ', began, 'unixepoch') AS began,
+               seconds, recorded_at, source, configuration IS NOT NULL AS has_configuration
+        FROM incident JOIN symptom ON symptom.id = symptom;
+    CREATE VIEW symptoms AS
+        SELECT symptom.id, cause, fix, status, count(*) AS seen, sum(seconds) AS seconds_lost,
+               strftime('%Y-%m-%dT%H:%M:%SZ', min(time), 'unixepoch') AS first_seen,
+               strftime('%Y-%m-%dT%H:%M:%SZ', max(time), 'unixepoch') AS last_seen
+        FROM symptom JOIN incident ON symptom = symptom.id GROUP BY symptom.id;
+    CREATE VIEW markers AS SELECT incident, rank, component, metric FROM marker;
+    CREATE VIEW victims AS SELECT incident, entity FROM victim;
+    CREATE VIEW baselines AS SELECT name, count(*) AS states, saved_at FROM baseline GROUP BY name;
+    CREATE VIEW practices AS
+        SELECT practice.id, origin, status, changed_at, name AS file, text
+        FROM practice LEFT JOIN document ON document.id = document;
 )"};
 
 } // namespace

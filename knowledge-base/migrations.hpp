@@ -7,6 +7,8 @@
 
 namespace sanwise::kb {
 
+inline constexpr int application_id = 0x53414e57; // "SANW"
+
 /// Step N takes format N to format N + 1; an empty file is format 0. A released step never changes.
 std::span<const std::string_view> migration_steps();
 

@@ -7,6 +7,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace sanwise::kb {
 
 std::string checked_cause(std::string_view cause) {
@@ -20,6 +22,10 @@ std::string checked_fix(std::string_view fix) {
     return valid_utf8(trim(fix));
 }
 
+std::string given_or_now(Database& database, const std::string& time) {
+    return time.empty() ? database.run("SELECT strftime('%Y-%m-%dT%H:%M:%SZ')").at(0).at(0) : time;
+}
+
 Id add_symptom(Database& database, const Diagnosed& diagnosed) {
     const Id symptom =
         database.number("INSERT INTO symptom (cause, fix, status) VALUES (?, ?, ?) RETURNING id",
@@ -27,6 +33,12 @@ Id add_symptom(Database& database, const Diagnosed& diagnosed) {
                          diagnosed.proposed ? "proposed" : "accepted"});
     add_key(database, symptom, "cause", folded(diagnosed.cause));
     return symptom;
+}
+
+void add_tag(Database& database, Id symptom) {
+    database.run("INSERT INTO symptom_key SELECT 'tag', lower(hex(randomblob(8))), ?1 WHERE NOT"
+                 " EXISTS (SELECT 1 FROM symptom_key WHERE symptom = ?1 AND +kind = 'tag')",
+                 {symptom});
 }
 
 void add_key(Database& database, Id symptom, std::string_view kind, std::string_view key) {
@@ -51,13 +63,14 @@ Recorded add_incident(Database& database, Id symptom, const Incident& incident,
         known != 0) {
         return {.symptom = symptom, .incident = known};
     }
+    constexpr double year_10000 = 253'402'300'800;
+    const bool is_dated = incident.began && *incident.began >= 0 && *incident.began < year_10000;
+    const auto began = is_dated ? std::optional(std::floor(*incident.began)) : std::nullopt;
     const Id id = database.number(
         "INSERT INTO incident (symptom, fingerprint, began, seconds, source, recorded_at, time)"
-        " SELECT ?1, ?2, ?3, ?4, ?5, strftime('%Y-%m-%dT%H:%M:%SZ', recorded),"
-        " coalesce(?3, unixepoch(recorded)) FROM (SELECT iif(?6 = '', 'now', ?6) AS recorded)"
-        " RETURNING id",
-        {symptom, fingerprint, incident.began, incident.seconds, valid_utf8(incident.source),
-         incident.recorded_at});
+        " VALUES (?1, ?2, ?3, ?4, ?5, ?6, coalesce(?3, unixepoch(?6))) RETURNING id",
+        {symptom, fingerprint, began, incident.seconds, valid_utf8(incident.source),
+         given_or_now(database, incident.recorded_at)});
     database.run("INSERT INTO observation VALUES (?, ?)", {id, Blob{bytes}});
     database.run("INSERT INTO signature VALUES (?, ?, ?, ?)",
                  {id, symptom, signature.scheme, Blob{signature.bytes}});
@@ -111,6 +124,14 @@ std::string united_fixes(const std::string& first, const std::string& second) {
         }
     }
     return united;
+}
+
+bool drop_proposals(Database& database, Id incident) {
+    return database.number("DELETE FROM incident"
+                           " WHERE fingerprint = (SELECT fingerprint FROM incident WHERE id = ?)"
+                           " AND (SELECT status FROM symptom WHERE id = symptom) = 'proposed'"
+                           " RETURNING id",
+                           {incident}) != 0;
 }
 
 void drop_orphans(Database& database) {

@@ -9,8 +9,16 @@ namespace sanwise::kb {
 std::string checked_cause(std::string_view cause);
 std::string checked_fix(std::string_view fix);
 
+/// In ISO 8601.
+std::string given_or_now(Database& database, const std::string& time);
+
+/// Replaces the rule's evidence from the same source.
+void put_evidence(Database& database, const std::string& id, const Evidence& evidence);
+
 /// A symptom without incidents or tags, as yet.
 Id add_symptom(Database& database, const Diagnosed& diagnosed);
+/// A random one, unless the symptom has a tag.
+void add_tag(Database& database, Id symptom);
 /// Leaves a key that already leads somewhere.
 void add_key(Database& database, Id symptom, std::string_view kind, std::string_view key);
 Id symptom_with_key(Database& database, std::string_view kind, std::string_view key);
@@ -24,6 +32,9 @@ std::vector<std::string> victims_of(Database& database, Id incident);
 
 /// The first fix, and the lines of the second that it lacks.
 std::string united_fixes(const std::string& first, const std::string& second);
+
+/// Takes the incident's namesakes away from proposed symptoms. Returns whether there were any.
+bool drop_proposals(Database& database, Id incident);
 
 /// Deletes the symptoms and configurations that no incident has.
 void drop_orphans(Database& database);

@@ -1,4 +1,6 @@
 // Findings as CSV, one a row.
+#include "cli/render/csv.hpp"
+
 #include "cli/output.hpp"
 #include "cli/render/report.hpp"
 
@@ -7,11 +9,10 @@
 #include <re2/re2.h>
 
 namespace sanwise::cli {
-namespace {
 
 // An apostrophe keeps a spreadsheet from running a cell that starts like a formula. One that parts
 // cells at semicolons or tabs takes no notice of these quotes, so a cell may start there too.
-std::string cell(std::string_view given) {
+std::string csv_cell(std::string_view given) {
     static const RE2 inner_formula(R"(([;\t\n])("*[=+\-@]))");
     const bool like_formula = !trim(given).empty() && contains("=+-@", trim(given).substr(0, 1));
     auto text = (like_formula ? "'" : "") + printable(given);
@@ -26,15 +27,14 @@ std::string cell(std::string_view given) {
     return quoted + '"';
 }
 
-} // namespace
-
 std::string render_csv(const Report& report) {
     std::string text = "rule,severity,entity,message,fix,file,line,affects\r\n";
     for (const auto& finding : report.result.verdicts.findings) {
-        text += join(std::array{cell(finding.rule->id.text), cell(name_of(finding.severity)),
-                                cell(finding.entity), cell(finding.message), cell(finding.fix),
-                                cell(finding.file), std::to_string(finding.line),
-                                cell(join(report.affected(finding), " "))},
+        text += join(std::array{csv_cell(finding.rule->id.text),
+                                csv_cell(name_of(finding.severity)), csv_cell(finding.entity),
+                                csv_cell(finding.message), csv_cell(finding.fix),
+                                csv_cell(finding.file), std::to_string(finding.line),
+                                csv_cell(join(report.affected(finding), " "))},
                      ",");
         text += "\r\n";
     }

@@ -1,5 +1,6 @@
 #include "engine/learning/corpus.hpp"
 
+#include "engine/learning/incidents.hpp"
 #include "kernel/threads.hpp"
 #include "rules/evaluation/query.hpp"
 #include "rules/language/relations.hpp"
@@ -40,9 +41,7 @@ Reading read_snapshot(const Workspace& workspace, const Report& report, InputOpt
     try {
         Loaded& loaded = reading.loaded;
         if (report.stored) {
-            loaded = load(workspace,
-                          {{.name = report.snapshot, .content = *report.stored, .reader = "json"}},
-                          {}, {});
+            loaded = load_stored(workspace, report.snapshot, *report.stored);
         } else {
             options.paths = {report.snapshot};
             const auto site = site_of(report.snapshot, site_file, options.encoding);

@@ -7,14 +7,18 @@
 
 namespace sanwise::engine {
 
+Loaded load_stored(const Workspace& workspace, const std::string& name, const std::string& json) {
+    return load(workspace, {{.name = name, .content = json, .reader = "json"}}, {}, {});
+}
+
 kb::Setting checked_setting(const Workspace& workspace, const std::string& name,
-                            kb::Setting setting) {
+                            const std::string& place, kb::Setting setting) {
     if (setting.victims.empty()) {
         return setting;
     }
     Report report{.snapshot = name, .stored = std::make_shared<std::string>(setting.snapshot)};
     for (const auto& victim : setting.victims) {
-        report.entities.push_back({victim, "--victim"});
+        report.entities.push_back({victim, place});
     }
     const Corpus corpus(workspace, {report}, {}, {}, [](auto...) {});
     setting.victims.clear();
