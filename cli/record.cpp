@@ -15,11 +15,11 @@ ExitCode run_record(const Arguments& arguments) {
     }
     const auto options = history_options(arguments);
     const auto workspace = arguments.workspace();
+    // Were this in bare braces below, g++ 12 would free it twice when the setting is refused.
+    const kb::Diagnosed diagnosed{arguments.value("cause"), arguments.value("fix")};
     const auto result = engine::record_incident(workspace, options,
-                                                {{arguments.value("cause"), arguments.value("fix")},
-                                                 incident_setting(arguments, workspace),
-                                                 method_of(arguments),
-                                                 arguments.value("graph")});
+                                                {diagnosed, incident_setting(arguments, workspace),
+                                                 method_of(arguments), arguments.value("graph")});
     return finish(arguments, result.history, json ? render_json(result) : render_text(result));
 }
 

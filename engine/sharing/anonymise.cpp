@@ -7,13 +7,28 @@
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
+#include <toml++/toml.h>
 
 #include <set>
+#include <sstream>
 
 namespace sanwise::engine {
 namespace {
 
 constexpr const char* dictionary = "/usr/share/dict/american-english";
+
+// A reason quotes the reports' own words, and an example or a comment could hold anything.
+std::string bare_rules(std::string_view text) {
+    auto bare = toml::parse(text);
+    bare.erase("fixture");
+    for (std::size_t i = 0; bare["rule"][i].is_table(); ++i) {
+        bare["rule"][i].as_table()->erase("reason");
+        bare["rule"][i].as_table()->erase("example");
+    }
+    std::ostringstream result;
+    result << toml::toml_formatter(bare, toml::format_flags::none) << '\n';
+    return result.str();
+}
 
 class Anonymiser {
 public:
@@ -172,6 +187,7 @@ std::vector<std::string> anonymise(const Workspace& workspace, const kb::KeyedDi
     kb::Knowledge shared{.anonymised = true};
     std::vector<std::string> withheld;
     for (auto& file : knowledge.rule_files) {
+        file.document.text = bare_rules(file.document.text);
         if (anonymiser.can_share(file)) {
             file.document.name = file.practices[0].id;
             shared.rule_files.push_back(std::move(file));

@@ -105,7 +105,7 @@ kb::Incident incident_of(const TomlTable& table, const kb::Knowledge& knowledge)
                           .source = table.text("source").text,
                           .markers = pairs_at<kb::Marker>(table, "markers", "component", "metric"),
                           .observation = observation_of(table),
-                          .setting = {key.text, table.texts("victims")},
+                          .setting = kb::Setting{key.text, table.texts("victims")},
                           .recorded_at = required_time(table, "recorded_at")};
     if (const auto began = table.find("began")) {
         incident.began = static_cast<double>(moment_of(*began));
@@ -135,7 +135,7 @@ kb::Knowledge::Symptom symptom_of(const TomlTable& table, const kb::Knowledge& k
 
 kb::Knowledge::RuleFile rule_file_of(const TomlTable& table) {
     table.allow_only({"name", "rules", "text"});
-    kb::Knowledge::RuleFile file{{table.text("name").text, required_text(table, "text")}};
+    kb::Knowledge::RuleFile file{Document{table.text("name").text, required_text(table, "text")}};
     for (const auto& entry : table.require("rules").list()) {
         const auto rule = entry.table();
         rule.allow_only({"id", "origin", "status"});
@@ -150,16 +150,17 @@ std::pair<std::string, kb::Evidence> evidence_of(const TomlTable& table) {
     table.allow_only({"rule", "source", "generator", "problem", "learned_at", "sites", "held_out",
                       "explained", "counter_examples"});
     const auto held_out = table.require("held_out").table();
-    return {required_text(table, "rule"),
-            {required_text(table, "source"),
-             table.text("generator").text,
-             table.text("problem").text,
-             required_count(table, "sites"),
-             pairs_at<kb::Evidence::Witness>(table, "explained", "report", "hosts"),
-             pairs_at<kb::Evidence::Witness>(table, "counter_examples", "report", "hosts"),
-             {required_count(held_out, "reports"), required_count(held_out, "flagged"),
-              required_count(held_out, "named"), required_count(held_out, "both")},
-             required_time(table, "learned_at")}};
+    return {
+        required_text(table, "rule"),
+        kb::Evidence{required_text(table, "source"),
+                     table.text("generator").text,
+                     table.text("problem").text,
+                     required_count(table, "sites"),
+                     pairs_at<kb::Evidence::Witness>(table, "explained", "report", "hosts"),
+                     pairs_at<kb::Evidence::Witness>(table, "counter_examples", "report", "hosts"),
+                     {required_count(held_out, "reports"), required_count(held_out, "flagged"),
+                      required_count(held_out, "named"), required_count(held_out, "both")},
+                     required_time(table, "learned_at")}};
 }
 
 kb::Baseline baseline_of(const TomlTable& table) {
