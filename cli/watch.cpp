@@ -148,7 +148,7 @@ ExitCode run_watch(const Arguments& arguments) {
         bool stopped = stop.arrive_before(due);
         due = std::chrono::steady_clock::now() +
               std::chrono::duration_cast<std::chrono::nanoseconds>(Seconds(replay ? 0 : interval));
-        std::future<engine::Observation> look;
+        std::future<engine::WatchOutcome> look;
         if (!stopped) {
             look = std::async(std::launch::async, [&] {
                 return watcher.look(replay ? replayed : engine::present_time(), tracker);
@@ -164,8 +164,8 @@ ExitCode run_watch(const Arguments& arguments) {
             }
             return clean;
         }
-        const auto observation = look.get();
-        output.write(tracker, tracker.update(observation), observation.warnings, true);
+        const auto outcome = look.get();
+        output.write(tracker, tracker.update(outcome), outcome.warnings, true);
     }
     return final_code(tracker, fail_on);
 }

@@ -22,7 +22,7 @@ struct Sighting {
     bool tentative = false; // the next check has to confirm it
 };
 
-struct Observation {
+struct WatchOutcome {
     double time = 0;
     std::string failure; // why nothing could be judged, if nothing could
     std::vector<Sighting> sightings;
@@ -59,7 +59,7 @@ public:
     /// A state ends after that many checks in a row have found it absent.
     explicit Tracker(std::uint32_t clear_after) : clear_after_(clear_after) {}
 
-    std::vector<WatchEvent> update(const Observation& observation);
+    std::vector<WatchEvent> update(const WatchOutcome& outcome);
 
     [[nodiscard]] const std::map<StateKey, OpenState>& states() const { return states_; }
     /// Whether the last check could judge anything.
@@ -67,8 +67,8 @@ public:
     [[nodiscard]] std::optional<double> last_verdict() const { return last_verdict_; }
 
 private:
-    void note_sightings(const Observation& observation, std::vector<WatchEvent>& events);
-    void note_absences(const Observation& observation, std::vector<WatchEvent>& events);
+    void note_sightings(const WatchOutcome& outcome, std::vector<WatchEvent>& events);
+    void note_absences(const WatchOutcome& outcome, std::vector<WatchEvent>& events);
 
     std::uint32_t clear_after_;
     std::map<StateKey, OpenState> states_;

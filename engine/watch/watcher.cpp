@@ -17,13 +17,13 @@ bool is_recognition(std::string_view entity) {
     return entity.starts_with("recognition:");
 }
 
-StateKey key_of(const rules::Finding& finding) {
+StateKey state_key(const rules::Finding& finding) {
     return {finding.rule->id.text, finding.entity};
 }
 
 bool has_finding(const CheckResult& result, const StateKey& key) {
     return std::ranges::any_of(result.verdicts.findings,
-                               [&](const auto& finding) { return key_of(finding) == key; });
+                               [&](const auto& finding) { return state_key(finding) == key; });
 }
 
 bool has_judged(const CheckResult& result, const StateKey& key) {
@@ -96,79 +96,100 @@ std::optional<CheckResult> Watcher::check_against(double since, double time,
     }
 }
 
-Observation Watcher::observe(double time, const Tracker& tracker) {
-    // A short window lets a state end soon after its cause. Recognition, and the rules that cannot
-    // judge so little, get a long one.
-    const auto recent = check_last(options_.window, time, Recognise::never);
-    const auto longer = check_last(long_window_, time, Recognise::present);
-    Observation observation{time};
-    for (const Remark& remark : longer.input.unread()) {
-        const auto place =
-            remark.file.empty() ? "" : describe_place(remark.file, remark.line) + ": ";
-        observation.warnings.push_back(place + std::string(remark.text));
+/// The checks at one time. A short window lets a state end soon after its cause. Recognition, and
+/// the rules that cannot judge so little, get a long one.
+class Watcher::Look {
+public:
+    Look(Watcher& watcher, double time, const Tracker& tracker)
+        : watcher_(watcher), tracker_(tracker), outcome_{time},
+          recent_(watcher.check_last(watcher.options_.window, time, Recognise::never)),
+          longer_(watcher.check_last(watcher.long_window_, time, Recognise::present)),
+          follows_failure_(watcher.recognised_ &&
+                           time - watcher.recognised_->to <= watcher.long_window_) {}
+
+    WatchOutcome observe() && {
+        for (const Remark& remark : longer_.input.unread()) {
+            const auto place =
+                remark.file.empty() ? "" : describe_place(remark.file, remark.line) + ": ";
+            outcome_.warnings.push_back(place + std::string(remark.text));
+        }
+        if (recent_.verdicts.judged + longer_.verdicts.judged == 0 && tracker_.states().empty()) {
+            outcome_.failure = "no symptom rule can judge these series, and no stored healthy "
+                               "state has them; `sanwise states URL --save NAME` stores one";
+            return std::move(outcome_);
+        }
+        take(recent_, [](const StateKey& /*key*/) { return true; });
+        take(longer_, [&](const StateKey& key) { return is_credible(key); });
+        for (const auto& [key, state] : tracker_.states()) {
+            follow(key, state);
+        }
+        return std::move(outcome_);
     }
-    if (recent.verdicts.judged + longer.verdicts.judged == 0 && tracker.states().empty()) {
-        observation.failure = "no symptom rule can judge these series, and no stored healthy state "
-                              "has them; `sanwise states URL --save NAME` stores one";
-        return observation;
+
+private:
+    template <class IsWanted>
+    void take(const CheckResult& result, const IsWanted& is_wanted) {
+        for (const rules::Finding& finding : result.verdicts.findings) {
+            if (is_wanted(state_key(finding))) {
+                seen_.insert(state_key(finding));
+                outcome_.sightings.push_back(sighting_of(result, finding));
+            }
+        }
     }
 
     // A failure that fills a window looks normal in it, and its end like a new one. The time before
     // it began knows better.
-    std::map<std::pair<double, bool>, std::optional<CheckResult>> comparisons;
-    const auto compared = [&](double since, bool recognises) -> const std::optional<CheckResult>& {
-        const auto [entry, is_new] = comparisons.try_emplace({since, recognises});
+    const std::optional<CheckResult>& compared(double since, bool recognises) {
+        const auto [entry, is_new] = comparisons_.try_emplace({since, recognises});
         if (is_new) {
-            entry->second = check_against(since, time, recognises);
+            entry->second = watcher_.check_against(since, outcome_.time, recognises);
         }
         return entry->second;
-    };
-    const bool follows_failure = recognised_ && time - recognised_->to <= long_window_;
-    const auto is_credible = [&](const StateKey& key) {
+    }
+
+    // For a finding in the long window.
+    bool is_credible(const StateKey& key) {
         if (!is_recognition(key.second)) {
-            return !has_judged(recent, key) && !has_finding(recent, key) && has_judged(longer, key);
+            return !seen_.contains(key) && !has_judged(recent_, key) && has_judged(longer_, key);
         }
-        if (!follows_failure || tracker.states().contains(key)) {
+        if (!follows_failure_ || tracker_.states().contains(key)) {
             return true;
         }
-        const auto& comparison = compared(recognised_->from, true);
+        const auto& comparison = compared(watcher_.recognised_->from, true);
         return !comparison || has_finding(*comparison, key);
-    };
+    }
 
-    std::set<StateKey> seen;
-    const auto take = [&](const CheckResult& result, const auto& is_wanted) {
-        for (const rules::Finding& finding : result.verdicts.findings) {
-            if (is_wanted(key_of(finding))) {
-                seen.insert(key_of(finding));
-                observation.sightings.push_back(sighting_of(result, finding));
-            }
-        }
-    };
-    take(recent, [](const StateKey& /*key*/) { return true; });
-    take(longer, is_credible);
-    for (const auto& entry : tracker.states()) {
-        const StateKey& key = entry.first;
+    void follow(const StateKey& key, const OpenState& state) {
         const bool recognises = is_recognition(key.second);
-        bool is_judged = has_judged(recent, key) || has_judged(longer, key);
-        if (!seen.contains(key) && (is_judged || recognises)) {
-            if (const auto& comparison = compared(entry.second.since, recognises)) {
+        bool is_judged = has_judged(recent_, key) || has_judged(longer_, key);
+        if (!seen_.contains(key) && (is_judged || recognises)) {
+            if (const auto& comparison = compared(state.since, recognises)) {
                 take(*comparison, [&](const StateKey& other) { return other == key; });
                 is_judged = is_judged || has_judged(*comparison, key);
             }
         }
         if (!is_judged) {
-            observation.unjudged.insert(key);
+            outcome_.unjudged.insert(key);
         }
-        if (recognises && seen.contains(key)) {
-            recognised_ = {follows_failure ? recognised_->from : entry.second.since, time};
+        if (recognises && seen_.contains(key)) {
+            watcher_.recognised_ = {follows_failure_ ? watcher_.recognised_->from : state.since,
+                                    outcome_.time};
         }
     }
-    return observation;
-}
 
-Observation Watcher::look(double time, const Tracker& tracker) {
+    Watcher& watcher_;
+    const Tracker& tracker_;
+    WatchOutcome outcome_;
+    CheckResult recent_;
+    CheckResult longer_;
+    bool follows_failure_;
+    std::map<std::pair<double, bool>, std::optional<CheckResult>> comparisons_;
+    std::set<StateKey> seen_;
+};
+
+WatchOutcome Watcher::look(double time, const Tracker& tracker) {
     try {
-        return observe(time, tracker);
+        return Look(*this, time, tracker).observe();
     } catch (const ServerUnavailable& error) {
         return {time, error.what()};
     } catch (const std::runtime_error& error) {

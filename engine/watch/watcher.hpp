@@ -18,15 +18,16 @@ public:
     /// Reads the rules and the configuration, once.
     Watcher(const Workspace& workspace, WatchOptions options, Site site);
 
-    /// Once the tracker has had a verdict, whatever goes wrong is a failed observation. Before,
+    /// Once the tracker has had a verdict, whatever goes wrong is a failed outcome. Before,
     /// only an unavailable server is, and anything else is an Error in the call.
-    Observation look(double time, const Tracker& tracker);
+    WatchOutcome look(double time, const Tracker& tracker);
 
     /// The names of the configuration's files.
     [[nodiscard]] std::vector<InputFile> inputs() const;
 
 private:
-    Observation observe(double time, const Tracker& tracker);
+    class Look;
+
     [[nodiscard]] CheckResult check_last(double length, double time, Recognise which,
                                          std::optional<Window> healthy = {}) const;
     /// Compares with the time before `since`, if the server has data of it.

@@ -223,7 +223,7 @@ TEST(PrometheusServer, ABadCallAsksNothingAndEchoesNoSecret) {
         {"states htp://u:hidden@@", "No such file"},
         {"check http://u:hidden@@", "No such file"},
     };
-    for (auto [words, refusal] : refusals) {
+    for (const auto& [words, refusal] : refusals) {
         const auto call = std::string(words).replace(words.rfind('@'), 1, server.address());
         const auto outcome = sandbox.run(call);
         EXPECT_EQ(outcome.code, 2) << call;

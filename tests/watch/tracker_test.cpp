@@ -16,18 +16,18 @@ std::string events_of(std::string_view checks, double interval = 60) {
     Texts events;
     for (std::size_t i = 0; i < checks.size(); ++i) {
         const char check = checks[i];
-        engine::Observation observation{.time = interval * static_cast<double>(i),
-                                        .failure = check == 'x' ? "down" : ""};
+        engine::WatchOutcome outcome{.time = interval * static_cast<double>(i),
+                                     .failure = check == 'x' ? "down" : ""};
         if (check == '?') {
-            observation.unjudged.emplace("r", "");
+            outcome.unjudged.emplace("r", "");
         }
         if (is_letter(check) && check != 'x') {
-            observation.sightings.push_back(
+            outcome.sightings.push_back(
                 {.rule = "r",
                  .severity = check == 'e' ? rules::Severity::error : rules::Severity::warning,
                  .tentative = check == 't'});
         }
-        for (const auto& event : tracker.update(observation)) {
+        for (const auto& event : tracker.update(outcome)) {
             events.push_back(
                 fmt::format("{}:{}{}", i, name_of(event.kind), event.state ? "" : "*"));
         }
