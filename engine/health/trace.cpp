@@ -133,11 +133,12 @@ Diagnosis trace(const Workspace& workspace, const HistoryOptions& options, const
     }
     try {
         attribute_failure(workspace, options, method, affected, graph, diagnosis);
-    } catch (const TooLittleData& lack) {
+    } catch (const TooLittleData&) {
         if (origins.empty()) {
             throw;
         }
-        notes.assumptions.push_back(fmt::format("the metrics are not ranked: {}", lack.what()));
+        notes.assumptions.emplace_back("the metrics are not ranked, which takes a series with a "
+                                       "failure and healthy rows");
     }
     if (!origins.empty()) {
         put_first(origins.front(), result.input.snapshot, diagnosis);

@@ -305,8 +305,9 @@ void state_gaps(Health& health) {
         }
     };
     add("port_health", "crc_errors invalid_words link_failures tx_timeouts discards", counters);
-    add("port_health", "tx_wait tx_bytes tx_load bad_ordered_sets fec_uncorrected link_resets",
-        exact);
+    add("port_health", "tx_wait tx_bytes tx_load bad_ordered_sets fec_uncorrected", exact);
+    add("port_health", "link_resets",
+        "date; portshow (Brocade), show clock; show interface counters detailed (Cisco), twice");
     add("port_health", "rx_power tx_power", optics);
     add("signal", "exact", exact);
     add("signal", "rise minute peak plateau mean",

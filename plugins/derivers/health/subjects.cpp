@@ -11,8 +11,10 @@ using Index = std::map<std::string, Row, std::less<>>;
 
 // A name that two rows share stands for neither.
 void enter(Index& index, std::string name, Row row) {
-    const auto [entry, is_new] = index.emplace(std::move(name), row);
-    entry->second = entry->second == row ? row : missing;
+    if (!name.empty()) {
+        Row& entry = index.emplace(std::move(name), row).first->second;
+        entry = entry == row ? row : missing;
+    }
 }
 
 Row look_up(const Index& index, std::string_view name) {
@@ -97,7 +99,7 @@ private:
         return owner == missing || name.empty() ? "" : fmt::format("{}/{}", owner, name);
     }
     static Row within(const Index& index, Row owner, std::string_view name) {
-        return owner == missing ? missing : look_up(index, key(owner, name));
+        return look_up(index, key(owner, name));
     }
 
     // A site's own metrics are left to the rules on `metric`.
