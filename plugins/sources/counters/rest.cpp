@@ -44,6 +44,9 @@ std::optional<double> number_in(const Record& record, std::string_view key) {
 Port read_statistics(const Record& record, Capture& capture) {
     constexpr double last_time = 4e9;
     Port port;
+    // A switch may leave one of its two counts of CRC errors at 0.
+    port.set(find_term("crc_errors"), std::max(parse_count(record.get("crc_errors")),
+                                               parse_count(record.get("in_crc_errors"))));
     for (const Field& field : record.fields) {
         port.set(find_term(field.key), parse_count(field.value));
     }
