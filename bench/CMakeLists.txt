@@ -20,3 +20,6 @@ add_library(sanwise_learning_score STATIC learning_score.cpp)
 target_link_libraries(sanwise_learning_score PUBLIC sanwise_random_san sanwise_engine)
 add_executable(learning-curves learning_curves.cpp)
 target_link_libraries(learning-curves PRIVATE sanwise_learning_score)
+
+add_executable(generate-incidents generate_incidents.cpp)
+target_link_libraries(generate-incidents PRIVATE sanwise_engine)

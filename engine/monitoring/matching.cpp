@@ -71,6 +71,18 @@ void name_other_component(const Profile& now, const Candidate& candidate,
     }
 }
 
+/// Different causes have the same victims, so the component that is blamed in either incident must
+/// have moved in the other too.
+bool is_recurrence(const Host& host, const Profile& now, const std::string& component,
+                   const Candidate& candidate) {
+    const Resemblance& pairs = candidate.resemblance;
+    return !now.movers().empty() && candidate.similarity >= candidate.needed &&
+           !contradicts(candidate.then, now, component,
+                        [&](std::size_t metric) { return pairs.partners[metric]; }) &&
+           !contradicts(now, candidate.then, blamed_component(host, candidate.then),
+                        [&](std::size_t metric) { return pairs.partner_now(metric); });
+}
+
 SymptomMatch match_of(kb::KnowledgeBase& base, const Profile& now, const Candidate& candidate) {
     const kb::Symptom symptom = kb::read_symptom(base, candidate.symptom);
     SymptomMatch match{.symptom = symptom.id,
@@ -82,7 +94,6 @@ SymptomMatch match_of(kb::KnowledgeBase& base, const Profile& now, const Candida
                        .first_seen = symptom.first_seen,
                        .last_seen = symptom.last_seen,
                        .similarity = candidate.similarity,
-                       .recurs = !now.movers().empty() && candidate.similarity >= candidate.needed,
                        .coverage = candidate.resemblance.coverage};
     itemise(now, candidate.then, candidate.resemblance, match);
     return match;
@@ -110,7 +121,8 @@ void match_symptoms(const Workspace& workspace, const Host& host, kb::KnowledgeB
     for (const Candidate& candidate :
          std::span(candidates).first(std::min(candidates.size(), options.top))) {
         SymptomMatch& match = matches.emplace_back(match_of(base, now, candidate));
-        match.recurs = match.recurs && matches[0].recurs;
+        match.recurs = (matches.size() == 1 || matches[0].recurs) &&
+                       is_recurrence(host, now, recognition.component, candidate);
         name_other_component(now, candidate, recognition.component, match);
     }
 }

@@ -137,6 +137,18 @@ Course course_or_absence(const Profile& profile, std::size_t metric, const Cours
                              : profile.excerpt().course(metric);
 }
 
+std::size_t namesake(const Profile& own, std::size_t metric, const Profile& other) {
+    return other.find(own.traits()[metric].component, own.traits()[metric].kind);
+}
+
+bool moved_alike(const Profile& own, std::size_t metric, const Profile& other,
+                 std::size_t partner) {
+    const double theirs = other.traits()[partner].energy;
+    return theirs >= least_movement * least_movement &&
+           dot_product(own.numbers(metric), other.numbers(partner)) >
+               std::sqrt(own.traits()[metric].energy * theirs) / 2;
+}
+
 struct Item {
     double weight;
     std::size_t now;
@@ -217,6 +229,11 @@ std::size_t Profile::find(std::uint64_t component, std::uint64_t kind) const {
     return found == positions_.end() ? missing : found->second;
 }
 
+std::size_t Resemblance::partner_now(std::size_t then) const {
+    const auto found = std::ranges::find(partners, then);
+    return found == partners.end() ? missing : static_cast<std::size_t>(found - partners.begin());
+}
+
 Resemblance compare(const Profile& now, const Profile& then) {
     constexpr double plain_likeness = 0.9;
     constexpr double plain_gain = 0.05;
@@ -224,8 +241,10 @@ Resemblance compare(const Profile& now, const Profile& then) {
     Resemblance paired = compare_by_behaviour(now, then);
     const double similarity = discounted(paired.similarity, now, then);
     // Shared victims make two faults alike by name, even when their causes are in different places.
-    if (similarity > named.similarity ||
-        paired.similarity > std::max(plain_likeness, named.similarity + plain_gain)) {
+    const bool explains_more = paired.similarity > named.similarity + plain_gain ||
+                               (paired.similarity > named.similarity - plain_gain &&
+                                paired.coverage > named.coverage + plain_gain);
+    if (similarity > named.similarity || (paired.similarity > plain_likeness && explains_more)) {
         paired.similarity = std::max(similarity, named.similarity);
         paired.is_transposed = true;
         return paired;
@@ -238,9 +257,6 @@ void itemise(const Profile& now, const Profile& then, const Resemblance& resembl
     const auto share = [](const Profile& profile, std::size_t metric) {
         return std::sqrt(profile.traits()[metric].energy / profile.energy());
     };
-    const auto namesake = [](const Profile& own, std::size_t metric, const Profile& other) {
-        return other.find(own.traits()[metric].component, own.traits()[metric].kind);
-    };
     std::vector<Item> agree;
     std::vector<Item> differ;
     std::vector<bool> listed(then.traits().size());
@@ -251,26 +267,38 @@ void itemise(const Profile& now, const Profile& then, const Resemblance& resembl
             continue;
         }
         listed[partner] = true;
-        const double product = dot_product(now.numbers(metric), then.numbers(partner));
-        const double ours = now.traits()[metric].energy;
-        const double theirs = then.traits()[partner].energy;
-        if (theirs >= least_movement * least_movement && product > std::sqrt(ours * theirs) / 2) {
-            agree.push_back({product, metric, partner});
+        if (moved_alike(now, metric, then, partner)) {
+            agree.push_back({share(now, metric) * share(then, partner), metric, partner});
         } else {
             differ.push_back({share(now, metric), metric, partner});
         }
     }
     for (const std::size_t metric : then.movers()) {
-        const auto found = std::ranges::find(resemblance.partners, metric);
-        const std::size_t partner = found == resemblance.partners.end()
-                                        ? namesake(then, metric, now)
-                                        : found - resemblance.partners.begin();
         if (!listed[metric]) {
-            differ.push_back({share(then, metric), partner, metric});
+            const std::size_t partner = resemblance.partner_now(metric);
+            differ.push_back({share(then, metric),
+                              partner == missing ? namesake(then, metric, now) : partner, metric});
         }
     }
     match.agree = weightiest(std::move(agree), now, then);
     match.differ = weightiest(std::move(differ), now, then);
+}
+
+bool contradicts(const Profile& other, const Profile& own, const std::string& component,
+                 const std::function<std::size_t(std::size_t metric)>& partner_of) {
+    const auto& metrics = own.excerpt().history().metrics;
+    bool is_measured = false;
+    for (const std::size_t metric : own.movers()) {
+        if (component.empty() || metrics[metric].component != component) {
+            continue;
+        }
+        const std::size_t partner = partner_of(metric);
+        if (partner != missing && moved_alike(own, metric, other, partner)) {
+            return false;
+        }
+        is_measured |= partner != missing || namesake(own, metric, other) != missing;
+    }
+    return is_measured;
 }
 
 std::string blamed_component(const Host& host, const Profile& profile) {

@@ -55,6 +55,8 @@ struct Resemblance {
     double coverage = 0;
     bool is_transposed = false;        // components were paired by what they did, and not by name
     std::vector<std::size_t> partners; // for each metric of now, that of then or `missing`
+
+    [[nodiscard]] std::size_t partner_now(std::size_t then) const;
 };
 
 Resemblance compare(const Profile& now, const Profile& then);
@@ -62,6 +64,10 @@ Resemblance compare(const Profile& now, const Profile& then);
 /// Fills in which metrics agree and which differ.
 void itemise(const Profile& now, const Profile& then, const Resemblance& resemblance,
              SymptomMatch& match);
+
+/// Whether `other` measures what moved on a component of `own`, and none of it moved alike there.
+bool contradicts(const Profile& other, const Profile& own, const std::string& component,
+                 const std::function<std::size_t(std::size_t metric)>& partner_of);
 
 /// The component that the default attributor blames; empty if that is a metric without one.
 std::string blamed_component(const Host& host, const Profile& profile);
