@@ -41,12 +41,12 @@ class Trial:
     def recall(self, case: Case) -> Any:
         return self.run("recall", case)
 
-    def without(self, label: str) -> Path:
-        """A copy that has forgotten one class."""
+    def without(self, *labels: str) -> Path:
+        """A copy that has forgotten these classes."""
         copy = self.folder / "without.db"
         shutil.copy(self.base, copy)
         for symptom in sanwise("symptoms", "list", "--kb", copy, program=self.program)["symptoms"]:
-            if symptom["cause"] == label:
+            if symptom["cause"] in labels:
                 forget = ("symptoms", "forget", str(symptom["id"]), "--kb", copy)
                 sanwise(*forget, program=self.program)
         return copy
@@ -75,9 +75,12 @@ def on_another_machine(case: Case, folder: Path, chance: random.Random) -> Case:
 
 
 def healthy_part(case: Case, folder: Path) -> Case | None:
-    """The rows before the failure, of which the last third are falsely called failed."""
+    """The rows before the failure, of which the last third are falsely called failed.
+
+    The last ten are left out, since some faults show that long before their label.
+    """
     frame = case.read()
-    frame = frame[frame["time"] < case.start]
+    frame = frame[frame["time"] < case.start].iloc[:-10]
     if len(frame) < 15:
         return None
     path = folder / f"healthy-{case.name}.csv"
@@ -109,6 +112,11 @@ def measure(
         for case in chance.sample(rest, len(rest) // 4):
             other = trial.recall(on_another_machine(case, trial.folder, chance))
             note("one example: right class on other columns and scales", is_right(other, case))
+            kinds = {stored_case.label: stored_case.fault_type for stored_case in stored}
+            if case.root_cause:
+                base = trial.without(*(c.label for c in stored if c.root_cause == case.root_cause))
+                nearest = trial.run("recall", case, base=base)["matches"][0]
+                note("other components only: right kind", kinds[nearest["cause"]] == case.fault_type)
 
         stored, rest = draw(cases, 3, chance)
         trial = new_trial(stored)
@@ -119,8 +127,6 @@ def measure(
                 note("three examples: recognised", is_right(answer, case) and answer["known"])
                 unseen = trial.run("recall", case, base=base)
                 note("three examples: unseen class called new", not unseen["known"])
-                elsewhere = unseen["matches"][0]["other_component"] is not None
-                note("  or said to be on another component", not unseen["known"] or elsewhere)
         for case in chance.sample(rest, len(rest) // 4):
             if healthy := healthy_part(case, trial.folder):
                 note("three examples: healthy rows not known", not trial.recall(healthy)["known"])

@@ -284,21 +284,33 @@ void itemise(const Profile& now, const Profile& then, const Resemblance& resembl
     match.differ = weightiest(std::move(differ), now, then);
 }
 
-bool contradicts(const Profile& other, const Profile& own, const std::string& component,
-                 const std::function<std::size_t(std::size_t metric)>& partner_of) {
-    const auto& metrics = own.excerpt().history().metrics;
-    bool is_measured = false;
+bool lacks_hallmark(const Profile& other, const Profile& own, const std::string& component,
+                    const std::function<std::size_t(std::size_t metric)>& partner_of) {
+    constexpr std::size_t most_hallmarks = 3;
+    constexpr double least_prominence = 0.2;
+    constexpr double least_echo = 1.0 / 3;
+    const auto largest = [](const Profile& profile) {
+        return std::sqrt(profile.traits()[profile.movers().at(0)].energy);
+    };
+    std::size_t hallmarks = 0;
     for (const std::size_t metric : own.movers()) {
-        if (component.empty() || metrics[metric].component != component) {
+        if (component.empty() || own.excerpt().history().metrics[metric].component != component) {
             continue;
         }
-        const std::size_t partner = partner_of(metric);
-        if (partner != missing && moved_alike(own, metric, other, partner)) {
-            return false;
+        const double length = std::sqrt(own.traits()[metric].energy);
+        if (++hallmarks > most_hallmarks ||
+            (hallmarks > 1 && length < least_prominence * largest(own))) {
+            break;
         }
-        is_measured |= partner != missing || namesake(own, metric, other) != missing;
+        std::size_t partner = partner_of(metric);
+        partner = partner == missing ? namesake(own, metric, other) : partner;
+        if (partner != missing &&
+            dot_product(own.numbers(metric), other.numbers(partner)) / length / largest(other) <
+                least_echo * length / largest(own)) {
+            return true;
+        }
     }
-    return is_measured;
+    return false;
 }
 
 std::string blamed_component(const Host& host, const Profile& profile) {

@@ -65,9 +65,10 @@ Resemblance compare(const Profile& now, const Profile& then);
 void itemise(const Profile& now, const Profile& then, const Resemblance& resemblance,
              SymptomMatch& match);
 
-/// Whether `other` measures what moved on a component of `own`, and none of it moved alike there.
-bool contradicts(const Profile& other, const Profile& own, const std::string& component,
-                 const std::function<std::size_t(std::size_t metric)>& partner_of);
+/// Whether one of the few metrics that moved most on a component of `own` is measured in `other`,
+/// and played next to no part there. Both must have movers.
+bool lacks_hallmark(const Profile& other, const Profile& own, const std::string& component,
+                    const std::function<std::size_t(std::size_t metric)>& partner_of);
 
 /// The component that the default attributor blames; empty if that is a metric without one.
 std::string blamed_component(const Host& host, const Profile& profile);
