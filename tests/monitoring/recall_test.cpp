@@ -207,7 +207,7 @@ TEST_F(Recalling, AnotherPluginIndexesTheStoredIncidents) {
 TEST_F(Recalling, TheIndexFindsOneSymptomAmongMoreThanAreRead) {
     const Texts columns = Night().columns;
     for (std::size_t i = 0; i < 2 * columns.size(); ++i) {
-        record({{{columns[i / 2], i % 2 == 0 ? 9 : 0.1}}}, fmt::format("Cause {}", i));
+        record({{{columns[i / 2], i % 2 == 0 ? 9 : 0.1}}}, fmt::format("Cause {}", i), "--failure 10:25..");
     }
     EXPECT_EQ(verdict({{{"tape/traffic", 0.2}}, 2}), "recurrence of Cause 19");
 }
@@ -217,7 +217,7 @@ TEST_F(Recalling, SavedStatesJudgeDataWithoutHealthyRows) {
     EXPECT_THAT(run("recall", throughout, "--failure 10:00..").err, HasSubstr("states --save"));
     for (int again = 0; again < 2; ++again) {
         EXPECT_EQ(
-            simdjson::minify(json("states", {cache_off}, "--save jan")["saved"]),
+            simdjson::minify(json("states", {cache_off}, "--max-states 2 --save jan")["saved"]),
             R"({"baseline":"jan","healthy":[0],"failures":[{"state":1,"symptom":1,"cause":)"
             R"("State 1 of jan, marked by array1/write_ms and array1/hits","proposed":true}]})");
     }
