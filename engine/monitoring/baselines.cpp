@@ -16,8 +16,8 @@ namespace {
 
 constexpr double tolerated_share = 0.1; // of the level, beyond the range that was seen
 constexpr double farthest = 1000;
-constexpr Row least_block = 10;
-constexpr Row most_blocks = 32;
+constexpr Row least_block = 5;
+constexpr Row most_blocks = 64;
 
 using Levels = std::vector<Level>;
 
@@ -61,7 +61,7 @@ Distance distance_between(const Levels& usual, const Levels& now, std::size_t ro
             distance.departs |= value > was.most + margin || value < was.least - margin;
             distance.mean += shift > 0 ? std::log1p(shift / (margin + shift / farthest)) : 0;
             ++count;
-        } else if (was.coverage > 0.9 && rows >= least_block / 2) {
+        } else if (was.coverage > 0.9 && rows >= least_block) {
             distance.departs = true;
         }
     }
@@ -138,6 +138,14 @@ private:
         if (2 * state.shared >= history_.metrics.size()) {
             state.levels =
                 levels_in(state.values.matrix(), rows_of({0, static_cast<Row>(values.rows - 1)}));
+            // A metric that the state lacks is at least held to how it began.
+            const auto rows = static_cast<Row>(history_.times.size());
+            const auto start = rows_of({0, std::min(rows, std::max(least_block, rows / 4)) - 1});
+            for (std::size_t i = 0; i < state.levels.size(); ++i) {
+                if (state.levels[i].coverage == 0) {
+                    state.levels[i] = level_of(history_.values.matrix().column(i), start);
+                }
+            }
             states_.push_back(std::move(state));
         }
     }

@@ -207,7 +207,8 @@ TEST_F(Recalling, AnotherPluginIndexesTheStoredIncidents) {
 TEST_F(Recalling, TheIndexFindsOneSymptomAmongMoreThanAreRead) {
     const Texts columns = Night().columns;
     for (std::size_t i = 0; i < 2 * columns.size(); ++i) {
-        record({{{columns[i / 2], i % 2 == 0 ? 9 : 0.1}}}, fmt::format("Cause {}", i), "--failure 10:25..");
+        record({{{columns[i / 2], i % 2 == 0 ? 9 : 0.1}}}, fmt::format("Cause {}", i),
+               "--failure 10:25..");
     }
     EXPECT_EQ(verdict({{{"tape/traffic", 0.2}}, 2}), "recurrence of Cause 19");
 }
@@ -226,6 +227,16 @@ TEST_F(Recalling, SavedStatesJudgeDataWithoutHealthyRows) {
     EXPECT_EQ(verdict({.fault = bad_cable, .day = 5, .first = 0}), "new");
     EXPECT_THAT(run("diagnose", throughout, "--failure 10:00..").out,
                 HasSubstr("Likely cause: array1"));
+}
+
+TEST_F(Recalling, AMetricThatTheBaselineLacksIsNotVouchedFor) {
+    EXPECT_EQ(run("states", {.columns = {"db1/wait"}}, "--save jan").code, 0);
+    std::string text = "time,db1/wait,port1/errors\n";
+    for (int row = 0; row < 25; ++row) {
+        text += fmt::format("{},{},{}\n", row, 100 + row % 7, (row < 20 ? 10 : 90) + row % 3);
+    }
+    sandbox.write({{"short.csv", text}});
+    EXPECT_THAT(sandbox.run("recall short.csv --kb k.db").out, HasSubstr("This state is new"));
 }
 
 TEST_F(Recalling, AStepIntoAStoredHealthyStateIsNoFailure) {
