@@ -93,6 +93,30 @@ def is_right(answer: Any, case: Case) -> bool:
     return bool(answer["matches"][0]["cause"] == case.label)
 
 
+def right_class_from_one(cases: list[Case], trial: Trial) -> float:
+    """The mean over 1,000 draws of one example a class.
+
+    The similarity to a lone example does not depend on what else is stored, so each case is stored
+    as its own cause, and one `recall` of each serves every draw.
+    """
+    for case in cases:
+        trial.run("record", case, "--cause", case.name)
+    similarity = {
+        (case.name, match["cause"]): match["similarity"]
+        for case in cases
+        for match in trial.run("recall", case, "--top", str(len(cases)))["matches"]
+    }
+    chance = random.Random(0)
+    scores: list[float] = []
+    for _ in range(1000):
+        stored, rest = draw(cases, 1, chance)
+        for case in rest:
+            own = {other.label: similarity[case.name, other.name] for other in stored}
+            best = [label for label, value in own.items() if value == max(own.values())]
+            scores.append(best.count(case.label) / len(best))
+    return mean(scores)
+
+
 def measure(
     cases: list[Case], new_trial: Callable[[list[Case]], Trial], draws: int
 ) -> dict[str, list[bool]]:
@@ -107,7 +131,6 @@ def measure(
         trial = new_trial(stored)
         for case in rest:
             answer = trial.recall(case)
-            note("one example: right class first", is_right(answer, case))
             note("one example: recognised", is_right(answer, case) and answer["known"])
         for case in chance.sample(rest, len(rest) // 4):
             other = trial.recall(on_another_machine(case, trial.folder, chance))
@@ -116,7 +139,8 @@ def measure(
             if case.root_cause:
                 base = trial.without(*(c.label for c in stored if c.root_cause == case.root_cause))
                 nearest = trial.run("recall", case, base=base)["matches"][0]
-                note("other components only: right kind", kinds[nearest["cause"]] == case.fault_type)
+                same_kind = kinds[nearest["cause"]] == case.fault_type
+                note("other components only: right kind", same_kind)
 
         stored, rest = draw(cases, 3, chance)
         trial = new_trial(stored)
@@ -143,12 +167,14 @@ def main() -> None:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         for name in arguments.sets:
+            cases = load_cases(arguments.incidents / name)
+            right = right_class_from_one(cases, Trial(arguments.sanwise, Path(folder), []))
+            print(f"{name}\n  {right:.3f}          one example: right class first", flush=True)
             scores = measure(
-                load_cases(arguments.incidents / name),
+                cases,
                 lambda stored: Trial(arguments.sanwise, Path(folder), stored),
                 arguments.draws,
             )
-            print(name)
             for title, outcomes in scores.items():
                 print(f"  {mean(outcomes):.3f} of {len(outcomes):4}  {title}", flush=True)
 
