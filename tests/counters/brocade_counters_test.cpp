@@ -158,7 +158,7 @@ TEST(BrocadeCounters, SaysWhenNothingNamesThePort) {
 
 std::string statistics(int time, int errors) {
     return fmt::format(R"({{"Response": {{"fibrechannel-statistics": [{{"name": "0/4",
-        "crc-errors": {0}, "in-crc-errors": {0}, "out-octets": 77, "time-generated": {1}}}]}}}})",
+        "in-crc-errors": 0, "crc-errors": {0}, "out-octets": 77, "time-generated": {1}}}]}}}})",
                        errors, 1709287200 + time);
 }
 
