@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/render/evidence.hpp"
 #include "cli/render/monitoring_words.hpp"
+#include "cli/render/origins.hpp"
 
 namespace sanwise::cli::html {
 namespace {
@@ -16,6 +17,7 @@ using engine::Stretch;
 constexpr double plot_height = 64;
 constexpr Row cells_to_a_failure = 60;
 constexpr Row further_rows = 80;
+constexpr std::size_t victims_named = 8;
 
 Stretch all_rows(const History& history) {
     return {0, static_cast<Row>(history.times.size() - 1)};
@@ -135,22 +137,74 @@ Markup describe_state(const engine::States& result, std::size_t number) {
         term("When", prose(describe_stretches(history, state.stretches))));
 }
 
-void name_origins(std::span<const engine::FailureOrigin> origins, html::Headline& headline) {
-    const auto& [entity, signs, victims] = origins.front();
-    headline.tone = "error";
-    headline.title = "Source: " + entity;
-    headline.detail = {};
-    for (const auto& sign : signs) {
-        headline.detail.add("<p><code>{}</code>: {}</p>", sign.rule, sign.message);
+Markup list_origins(std::span<const engine::FailureOrigin> origins) {
+    Markup cards;
+    std::size_t index = 0;
+    for (const auto& [entity, signs, victims] : origins) {
+        Markup items;
+        for (const auto& sign : signs) {
+            items.add(R"(<li><p>{}<code class="soft">{}</code></p><dl>{}{}</dl></li>)",
+                      badge(sign.severity, sign.severity), sign.rule,
+                      term("Sign", prose(sign.message)), term("Fix", prose(sign.fix)));
+        }
+        cards.add(
+            R"(<article class="card {}"><header><h3>{}</h3></header><ul class="rows">{}</ul>{}</article>)",
+            item_class(index++), entity, items,
+            victims.empty()
+                ? Markup()
+                : Markup(R"(<dl class="body advice">{}</dl>)", term("Victims", names(victims))));
     }
-    if (!victims.empty()) {
-        headline.detail.add("<div>Victims: {}</div>", html::names(victims));
+    return cards.empty() ? Markup(R"(<p class="soft">{}</p>)", prose(no_origin))
+                         : Markup(R"(<div class="list">{}</div>)", cards);
+}
+
+Headline headline_of_diagnosis(const engine::Diagnosis& result) {
+    const History& history = result.history;
+    Headline headline{"Diagnosis of " + first_few(history.files, 3), "error"};
+    if (result.origins && !result.origins->empty()) {
+        const auto& [entity, signs, victims] = result.origins->front();
+        headline.title = "Source: " + entity;
+        headline.detail.add("<p>{}</p>", prose(signs[0].message));
+        if (!victims.empty()) {
+            headline.detail.add("<p><b>Victims:</b> {}</p>", first_few(victims, victims_named));
+        }
+        headline.detail.add("<p><b>Fix:</b> {}</p>", prose(signs[0].fix));
+    } else if (const auto cause = likely_cause(result); !cause.empty()) {
+        headline.title =
+            "Likely cause: " + (has_components(history)
+                                    ? history.components[result.components[0].component]
+                                    : history.metrics[result.metrics[0].change.metric].name);
+        headline.detail.add("<p>The evidence points to {}.</p>", cause);
+    } else {
+        headline.tone = "unknown";
+        headline.title = "No likely cause";
+        headline.detail.add("<p>No metric stands out enough.</p>");
     }
-    headline.detail.add("<p>{}</p>", signs.front().fix);
-    for (const auto& other : origins.subspan(1)) {
-        headline.detail.add(R"(<p class="soft">Also {}: {}</p>)", other.entity,
-                            other.signs.front().message);
+    if (!result.recognition.matches.empty()) {
+        headline.detail += describe_recognition(result.recognition);
     }
+    if (!result.metrics.empty()) {
+        headline.detail += failure_line(history);
+    }
+    return headline;
+}
+
+std::string explain_plots(const engine::Diagnosis& result, std::size_t top) {
+    const History& history = result.history;
+    const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
+    std::string lead = movers == 0 ? "These come nearest." : "The likeliest first.";
+    lead += " The failure is shaded, the grey band holds most healthy values, and a dotted line "
+            "marks where a metric began to move.";
+    const auto failure = failed_stretches(history);
+    if (const Stretch shown = plotted_rows(history);
+        failure.front().first < shown.first || failure.back().last > shown.last) {
+        lead += " The charts show the longest period of the failure.";
+    }
+    if (movers > top) {
+        lead += fmt::format(" {} moved too; `--top` plots more.",
+                            counted(movers - top, "other metric"));
+    }
+    return lead;
 }
 
 } // namespace
@@ -192,48 +246,18 @@ namespace sanwise::cli {
 
 std::string render_html(const engine::Diagnosis& result, std::size_t top) {
     using namespace html;
-    const History& history = result.history;
-    Headline headline{"Diagnosis of " + first_few(history.files, 3), "unknown", "No likely cause",
-                      Markup("<p>No metric stands out enough.</p>")};
-    if (const auto cause = likely_cause(result); !cause.empty()) {
-        headline.tone = "error";
-        headline.title =
-            "Likely cause: " + (has_components(history)
-                                    ? history.components[result.components[0].component]
-                                    : history.metrics[result.metrics[0].change.metric].name);
-        headline.detail = Markup("<p>The evidence points to {}.</p>", cause);
+    Page page(headline_of_diagnosis(result));
+    if (result.origins) {
+        page.add("Sources", list_origins(*result.origins));
     }
-    if (result.origins && !result.origins->empty()) {
-        name_origins(*result.origins, headline);
-        if (result.metrics.empty()) {
-            Page page(std::move(headline));
-            add_data(page, history, "");
-            return page.finish();
-        }
+    // Two captures can name a source, but are too few for a ranking.
+    if (!result.metrics.empty()) {
+        page.add("Metrics", plot_metrics(result, top), explain_plots(result, top));
+        page.add("Components", list_components(result, top));
+        add_matches(page, result.history, result.recognition);
+        page.add("Scores", list_scores(result), "Every metric, whether or not it moved.");
     }
-    if (!result.recognition.matches.empty()) {
-        headline.detail += describe_recognition(result.recognition);
-    }
-    headline.detail += failure_line(history);
-    const auto movers = static_cast<std::size_t>(std::ranges::count_if(result.metrics, moved));
-    Page page(std::move(headline));
-    std::string lead = movers == 0 ? "These come nearest." : "The likeliest first.";
-    lead += " The failure is shaded, the grey band holds most healthy values, and a dotted line "
-            "marks where a metric began to move.";
-    const auto failure = failed_stretches(history);
-    if (const Stretch shown = plotted_rows(history);
-        failure.front().first < shown.first || failure.back().last > shown.last) {
-        lead += " The charts show the longest period of the failure.";
-    }
-    if (movers > top) {
-        lead += fmt::format(" {} moved too; `--top` plots more.",
-                            counted(movers - top, "other metric"));
-    }
-    page.add("Metrics", plot_metrics(result, top), lead);
-    page.add("Components", list_components(result, top));
-    add_matches(page, history, result.recognition);
-    page.add("Scores", list_scores(result), "Every metric, whether or not it moved.");
-    add_data(page, history, result.method);
+    add_data(page, result.history, result.metrics.empty() ? "" : result.method);
     return page.finish();
 }
 

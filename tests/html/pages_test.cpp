@@ -208,6 +208,19 @@ TEST_F(Pages, MonitoringDataArePlotted) {
     EXPECT_THAT(browser.seen("#state-1 h3"), Contains("backup01/megabytes"));
 }
 
+TEST_F(Pages, CountersMarkTheSourceOfASlowDrain) {
+    const std::string example = "'" SOURCE_DIR "/examples/slow-drain/";
+    const auto diagnose = fmt::format("diagnose {0}counters' --config {0}captures'", example);
+    open(diagnose, 0);
+    EXPECT_THAT(browser.seen("h1"), ElementsAre(StartsWith("Source: ")));
+    const auto signs = in_json(diagnose, "/source/findings", "rule");
+    EXPECT_EQ(browser.seen("#sources article:first-child li > p > code"), signs);
+
+    open(fmt::format("check {0}captures' --metrics {0}counters' --only {1}", example, signs[0]), 1);
+    EXPECT_THAT(browser.seen("#findings summary code"), ElementsAre(signs[0]));
+    EXPECT_THAT(browser.seen(".wire.error"), SizeIs(1));
+}
+
 TEST_F(Pages, ARecalledIncidentStandsBesideThePresentOne) {
     open("symptoms top", 0);
     EXPECT_THAT(browser.seen("h1"), ElementsAre("No incidents"));
