@@ -132,6 +132,8 @@ TEST_F(AwkwardNames, InMonitoringDataAndSymptoms) {
                                        std::string("symptoms search odd")}) {
         expect_text(command, {"text", "json"});
     }
+    expect_text("kb sql 'SELECT cause FROM symptoms'", {"text", "json", "csv"});
+    expect_text("kb export", {"json"});
     expect_text("symptoms forget " + words, {"text"});
 }
 

@@ -187,6 +187,24 @@ TEST_F(Pages, ALargeSanIsFoldedButLosesNothing) {
     EXPECT_THAT(browser.seen("#fabrics h3"), UnorderedElementsAre("A", "B"));
 }
 
+TEST_F(Pages, TwoHundredSwitchesFitOneDiagramWhateverTheirLinks) {
+    for (const bool is_chain : {false, true}) {
+        std::string switches = "id,fabric\ns0,A\n";
+        std::string links = "id,fabric,from_switch,to_switch\n";
+        for (int number = 1; number < 200; ++number) {
+            switches += fmt::format("s{},A\n", number);
+            links += fmt::format("l{0},A,s{0},s{1}\n", number, is_chain ? number - 1 : number / 20);
+        }
+        box.write(
+            {{"san/fabric.csv", "id\nA\n"}, {"san/switch.csv", switches}, {"san/isl.csv", links}});
+        open("check san --fail-on never", 0);
+        EXPECT_THAT(browser.seen("#fabrics header .soft"), ElementsAre("200 switches"));
+        EXPECT_LE(browser.seen("#fabrics .node").size(), 4U * 14U);
+        EXPECT_EQ(browser.evaluate("document.querySelector('.fabric').getBBox().height < 500"),
+                  "true");
+    }
+}
+
 TEST_F(Pages, MonitoringDataArePlotted) {
     const std::string diagnose = "diagnose night.csv --slo 'orders/response_ms > 200'";
     open(diagnose + " --top 3", 0);
