@@ -26,8 +26,8 @@ struct Shapes {
     RE2 quantity{
         R"(\d{1,5}|\d{4}-\d\d-\d\d|v?\d{1,4}(?:\.\d{1,3}){1,2}[a-z]?)"
         R"(|(?i)\d{1,4}(?:\.\d+)?(?:[kmgt](?:i?b|bit|bps|fc)?|[mun]?s|min|[hdx]|st|nd|rd|th))"};
-    // `avg`, `kB`, and the `c3` of class 3; `p99` is a percentile.
-    RE2 abbreviation{R"([A-Za-z]{1,3}|c[23]|[pP](?:50|75|9\d{1,2}))"};
+    // `avg`, `kB`, and the `c3` of class 3; `p99` and `latency_99` are percentiles.
+    RE2 abbreviation{R"([A-Za-z]{1,3}|c[23]|(?:[pP]|lat_|latency_)(?:50|75|9\d{1,2}))"};
     RE2 port_number{R"(\d{1,4})"};
     RE2 pseudonym{R"(name-[0-9a-f]{8})"};
 };
