@@ -1,7 +1,7 @@
 """bench/recall.py [--draws N] [SET...]: how well `recall` recognises labelled incidents.
 
-Every figure comes from running `sanwise record` and `sanwise recall`, which are told only which rows
-failed, and the normal period and graph where a case has them. Needs pandas.
+Every figure comes from running `sanwise record` and `sanwise recall`, which are told only which
+rows failed, and the normal period and graph where a case has them. Needs pandas.
 """
 
 from __future__ import annotations

@@ -100,6 +100,7 @@ public:
                 }
             }
         }
+        widen_ranges();
     }
 
     [[nodiscard]] bool empty() const { return states_.empty(); }
@@ -117,6 +118,23 @@ public:
     }
 
 private:
+    /// A short state shows little of how a metric wanders, so each range grows by half of the range
+    /// of all states. One state's level is still strange in another that lies far from it.
+    void widen_ranges() {
+        for (std::size_t metric = 0; metric < history_.metrics.size(); ++metric) {
+            double least = missing_number;
+            double most = missing_number;
+            for (const State& state : states_) {
+                least = std::fmin(least, state.levels[metric].least);
+                most = std::fmax(most, state.levels[metric].most);
+            }
+            for (State& state : states_) {
+                state.levels[metric].least -= (most - least) / 2;
+                state.levels[metric].most += (most - least) / 2;
+            }
+        }
+    }
+
     void add(const std::string& name, const History& stored) {
         std::unordered_map<std::string, std::size_t> positions;
         for (std::size_t i = 0; i < stored.metrics.size(); ++i) {

@@ -287,30 +287,38 @@ void itemise(const Profile& now, const Profile& then, const Resemblance& resembl
 bool lacks_hallmark(const Profile& other, const Profile& own, const std::string& component,
                     const std::function<std::size_t(std::size_t metric)>& partner_of) {
     constexpr std::size_t most_hallmarks = 3;
+    constexpr std::size_t many_movers = 8;
     constexpr double least_prominence = 0.2;
     constexpr double least_echo = 1.0 / 3;
     const auto largest = [](const Profile& profile) {
         return std::sqrt(profile.traits()[profile.movers().at(0)].energy);
     };
-    std::size_t hallmarks = 0;
-    for (const std::size_t metric : own.movers()) {
-        if (component.empty() || own.excerpt().history().metrics[metric].component != component) {
-            continue;
-        }
-        const double length = std::sqrt(own.traits()[metric].energy);
-        if (++hallmarks > most_hallmarks ||
-            (hallmarks > 1 && length < least_prominence * largest(own))) {
-            break;
-        }
+    auto movers = own.movers();
+    std::erase_if(movers, [&](std::size_t metric) {
+        return component.empty() || own.excerpt().history().metrics[metric].component != component;
+    });
+    double echoes = 0;
+    double energies = 0;
+    for (std::size_t rank = 0; rank < movers.size(); ++rank) {
+        const std::size_t metric = movers[rank];
         std::size_t partner = partner_of(metric);
         partner = partner == missing ? namesake(own, metric, other) : partner;
-        if (partner != missing &&
-            dot_product(own.numbers(metric), other.numbers(partner)) / length / largest(other) <
-                least_echo * length / largest(own)) {
+        if (partner == missing) {
+            continue;
+        }
+        const double energy = own.traits()[metric].energy;
+        const double echo = dot_product(own.numbers(metric), other.numbers(partner)) *
+                            largest(own) / largest(other);
+        // Among many that moved, any one may be chance, so they are judged together.
+        const bool is_hallmark = movers.size() <= many_movers && rank < most_hallmarks &&
+                                 std::sqrt(energy) >= least_prominence * largest(own);
+        if (is_hallmark && echo < least_echo * energy) {
             return true;
         }
+        echoes += echo;
+        energies += energy;
     }
-    return false;
+    return echoes < least_echo * energies;
 }
 
 std::string blamed_component(const Host& host, const Profile& profile) {
