@@ -2,6 +2,8 @@
 
 #include "support/files.hpp"
 
+#include <sanwise/controls.hpp>
+
 #include <fmt/core.h>
 
 #include <array>
@@ -9,22 +11,19 @@
 namespace sanwise::cli {
 namespace {
 
-// JSON allows DEL and the controls after it as they are, but it is often shown in a terminal.
-void append_escaped(std::string& json, const std::string& utf8) {
-    for (std::size_t i = 0; i < utf8.size(); ++i) {
-        const char c = utf8[i];
-        const auto byte = static_cast<unsigned char>(c);
+void append_escaped(std::string& json, std::string_view text) {
+    std::string escaped;
+    for (const char c : valid_utf8(text)) {
         if (c == '"' || c == '\\' || c == '\n') {
-            json += '\\';
-            json += c == '\n' ? 'n' : c;
-        } else if (byte < ' ' || byte == 0x7F) {
-            json += fmt::format("\\u{:04x}", byte);
-        } else if (byte == 0xC2 && static_cast<unsigned char>(utf8[i + 1]) < 0xA0) {
-            json += fmt::format("\\u{:04x}", static_cast<unsigned char>(utf8[++i]));
+            escaped += '\\';
+            escaped += c == '\n' ? 'n' : c;
+        } else if (static_cast<unsigned char>(c) < ' ' || c == '\x7F') {
+            escaped += fmt::format("\\u{:04x}", static_cast<int>(c));
         } else {
-            json += c;
+            escaped += c;
         }
     }
+    json += escape_high_controls(escaped);
 }
 
 // One look-up a byte and no branch, since findings are mostly such text.
@@ -81,7 +80,7 @@ JsonWriter& JsonWriter::value(std::string_view text) {
     if (is_plain(text)) {
         text_ += text;
     } else {
-        append_escaped(text_, valid_utf8(text));
+        append_escaped(text_, text);
     }
     text_ += '"';
     return *this;

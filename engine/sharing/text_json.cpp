@@ -45,7 +45,7 @@ std::string toml_to_json(std::string_view text) {
     const auto root = toml::parse(text);
     std::ostringstream json;
     json << toml::json_formatter(root) << '\n';
-    return std::move(json).str();
+    return escape_high_controls(json.view());
 }
 
 std::string json_to_toml(const std::string& name, const std::string& text) {

@@ -24,7 +24,8 @@ std::string many_lines(std::string_view given) {
     if (!contains(text, "\n")) {
         return toml_string(text);
     }
-    if (!contains(text, "'''") && !text.ends_with('\'') && std::ranges::none_of(text, is_control)) {
+    if (!contains(text, "'''") && !text.ends_with('\'') && std::ranges::none_of(text, is_control) &&
+        find_high_control(text) == std::string::npos) {
         return "'''\n" + text + "'''";
     }
     std::string escaped = "\"\"\"\n";
@@ -32,7 +33,7 @@ std::string many_lines(std::string_view given) {
         escaped += is_control(c) ? fmt::format("\\u{:04x}", static_cast<int>(c))
                                  : std::string(c == '"' || c == '\\' ? "\\" : "") + c;
     }
-    return escaped + R"(""")";
+    return escape_high_controls(escaped) + R"(""")";
 }
 
 // In one string, which is read many times faster than an array. Each reads back exactly.

@@ -134,6 +134,11 @@ TEST_F(AwkwardNames, InMonitoringDataAndSymptoms) {
     }
     expect_text("kb sql 'SELECT cause FROM symptoms'", {"text", "json", "csv"});
     expect_text("kb export", {"json"});
+    const auto exported = box.run("kb export").out;
+    EXPECT_THAT(exported, Not(HasSubstr("\u009b")));
+    box.write({{"export.toml", exported}});
+    ASSERT_EQ(box.run("kb import export.toml --kb copy.db").code, 0);
+    EXPECT_TRUE(box.run("kb export --kb copy.db").out == exported);
     expect_text("symptoms forget " + words, {"text"});
 }
 

@@ -4,6 +4,7 @@
 //     SANWISE_PLUGIN(sanwise::Generator<generate>);
 #pragma once
 
+#include <sanwise/controls.hpp>
 #include <sanwise/generator.h>
 #include <sanwise/services.hpp>
 
@@ -86,7 +87,8 @@ struct Generator {
 inline std::string toml_string(std::string_view text) {
     const auto is_control = [](char c) { return (c >= 0 && c < ' ') || c == '\x7f'; };
     if (text.find_first_of("\"\\") != std::string_view::npos &&
-        text.find('\'') == std::string_view::npos && std::ranges::none_of(text, is_control)) {
+        text.find('\'') == std::string_view::npos && std::ranges::none_of(text, is_control) &&
+        find_high_control(text) == std::string_view::npos) {
         return "'" + std::string(text) + "'";
     }
     constexpr std::string_view digits = "0123456789abcdef";
@@ -98,7 +100,7 @@ inline std::string toml_string(std::string_view text) {
             quoted.append(c == '"' || c == '\\' ? "\\" : "").append(1, c);
         }
     }
-    return quoted + "\"";
+    return escape_high_controls(quoted) + "\"";
 }
 
 } // namespace sanwise
