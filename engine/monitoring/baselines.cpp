@@ -44,6 +44,7 @@ Levels levels_in(const Matrix& values, const std::vector<Row>& rows) {
 struct Distance {
     bool departs = false; // some metric is well outside its range
     double mean = 0;
+    bool strays = false; // some metric is outside its range by more than its spread
 
     auto operator<=>(const Distance&) const = default;
 };
@@ -59,6 +60,7 @@ Distance distance_between(const Levels& usual, const Levels& now, std::size_t ro
             const double margin = was.high - was.low + tolerated_share * std::abs(was.median);
             const double shift = std::abs(value - was.median);
             distance.departs |= value > was.most + margin || value < was.least - margin;
+            distance.strays |= std::max(value - was.most, was.least - value) > was.high - was.low;
             distance.mean += shift > 0 ? std::log1p(shift / (margin + shift / farthest)) : 0;
             ++count;
         } else if (was.coverage > 0.9 && rows >= least_block) {
@@ -176,13 +178,15 @@ void set_marks(History& history, Stretch stretch, std::uint8_t failed) {
     std::fill(&history.failed[stretch.first], &history.failed[stretch.last] + 1, failed);
 }
 
-/// A step into another healthy state, such as a backup or a recovery, is no failure.
+/// A step within a healthy state is no failure, nor is one into another, such as a backup or a
+/// recovery.
 void excuse_known_steps(History& history, StoredStates& states) {
     const auto stretches = failed_stretches(history);
     const auto rest = states.nearest(rows_marked(history, 0));
     for (const Stretch stretch : stretches) {
         const auto [state, distance] = states.nearest(rows_of(stretch));
-        if (!distance.departs && (state != rest.state || rest.distance.departs)) {
+        if (!distance.departs &&
+            (!distance.strays || state != rest.state || rest.distance.departs)) {
             set_marks(history, stretch, 0);
         }
     }
