@@ -117,7 +117,9 @@ Texts Arguments::values(const std::string& option) const {
 std::string Arguments::choice(const std::string& option, const Texts& choices) const {
     auto chosen = value(option, choices.front());
     if (!includes(choices, chosen)) {
-        throw Error(fmt::format("--{} takes {}, not `{}`", option, join(choices), chosen));
+        const auto hint = suggestion(chosen, choices);
+        throw Error(fmt::format("--{} takes {}, not `{}`{}", option, join(choices), chosen,
+                                hint.ends_with('?') ? hint : ""));
     }
     return chosen;
 }

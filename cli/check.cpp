@@ -5,6 +5,7 @@
 #include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
+#include "cli/progress.hpp"
 #include "cli/render/report.hpp"
 #include "engine/health/health.hpp"
 
@@ -30,11 +31,13 @@ engine::CheckResult validate(const Arguments& arguments, const engine::Workspace
         return engine::check_health(workspace, history_options(arguments, metrics), nullptr,
                                     std::move(rules), site);
     }
+    show_progress("reading the input");
     auto input = engine::load(workspace, engine::gather_files(workspace, options, site), site,
                               options.encoding);
     if (!metrics.empty()) {
         engine::add_monitoring(workspace, history_options(arguments, metrics), site, input);
     }
+    show_progress("applying the rules");
     return engine::check(workspace, std::move(input), std::move(rules), site);
 }
 

@@ -116,7 +116,7 @@ ExitCode run(const Arguments& arguments) {
         engine::learn(workspace,
                       from_incidents ? engine::incident_reports(workspace)
                                      : engine::read_reports(workspace, file, options.encoding),
-                      options, progress_on_stderr());
+                      options, show_progress);
     if (!learned.warnings.empty()) {
         complain("warning",
                  fmt::format("{} read only in part; what is missing counts as unknown: {}",

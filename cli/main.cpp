@@ -5,6 +5,8 @@
 #include "cli/learn.hpp"
 #include "cli/monitoring.hpp"
 #include "cli/output.hpp"
+#include "cli/progress.hpp"
+#include "cli/terminal.hpp"
 #include "support/suggest.hpp"
 
 #include <sanwise/text.hpp>
@@ -79,6 +81,20 @@ Exit codes: 0 clean, 1 findings at or above --fail-on, 2 bad call, bad input or 
 )";
 }
 
+ExitCode run_command(const Command& command, const Arguments& arguments) {
+    if (arguments.has("help")) {
+        fmt::print("{}", coloured_for(stdout, arguments.help()));
+        return clean;
+    }
+    // `watch` waits for signals and `plugins` forks, and a second thread would upset both. Input
+    // from the keyboard would be painted over.
+    if (!is_one_of(command.name, {"watch", "plugins"}) &&
+        !includes(arguments.operands(), "/dev/stdin")) {
+        begin_progress(command.name);
+    }
+    return command.run(arguments);
+}
+
 ExitCode run(Texts words) {
     const auto commands = all_commands();
     for (auto& word : words) {
@@ -97,7 +113,8 @@ ExitCode run(Texts words) {
             const auto hint = suggestion(words[0], Texts{"--help", "--version"});
             throw Error("no command is given" + (contains(hint, "?") ? hint : see_help));
         }
-        fmt::print(asked ? stdout : stderr, "{}", overview());
+        std::FILE* stream = asked ? stdout : stderr;
+        fmt::print(stream, "{}", coloured_for(stream, overview()));
         return asked ? clean : no_verdict;
     }
     if (is_one_of(*name, {"--version", "-V", "version"})) {
@@ -109,12 +126,7 @@ ExitCode run(Texts words) {
         names.emplace_back(command.name);
         if (command.name == *name) {
             words.erase(name);
-            const Arguments arguments(command, words);
-            if (!arguments.has("help")) {
-                return command.run(arguments);
-            }
-            fmt::print("{}", arguments.help());
-            return clean;
+            return run_command(command, Arguments(command, words));
         }
     }
     const auto hint = std::filesystem::exists(*name)

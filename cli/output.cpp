@@ -1,5 +1,7 @@
 #include "cli/output.hpp"
 
+#include "cli/progress.hpp"
+#include "cli/terminal.hpp"
 #include "support/files.hpp"
 
 #include "knowledge-base/file.hpp"
@@ -16,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 bool write_all(std::FILE* file, std::string_view text) {
+    end_progress();
     return std::fwrite(text.data(), 1, text.size(), file) == text.size() && std::fflush(file) == 0;
 }
 
@@ -84,7 +87,11 @@ void deliver(const Arguments& arguments, std::string_view results,
     const auto output = arguments.value("output", "-");
     if (output != "-") {
         write_output(arguments, "output", output, results, inputs);
-    } else if (!write_all(stdout, results)) {
+        return;
+    }
+    const bool for_people = is_terminal(stdout) && arguments.value("format", "text") == "text";
+    if (!(for_people ? write_all(stdout, coloured_for(stdout, std::string(results)))
+                     : write_all(stdout, results))) {
         throw write_failure("standard output");
     }
 }
@@ -110,7 +117,7 @@ void complain(std::string_view kind, std::string_view message) {
     RE2::GlobalReplace(&text, R"((://|(?i:https?):/)\S*@)", R"(\1)");
     // Further lines are indented, so that a name cannot pass for a message of its own.
     RE2::GlobalReplace(&text, R"(\n(\S))", "\n  \\1");
-    write_all(stderr, fmt::format("sanwise: {}: {}\n", kind, text));
+    write_all(stderr, coloured_for(stderr, fmt::format("sanwise: {}: {}\n", kind, text)));
 }
 
 std::string printable(std::string_view text) {

@@ -34,8 +34,12 @@ std::string suggestion(std::string_view typed, std::span<const std::string> name
     const std::string* nearest = nullptr;
     std::size_t least = (typed.size() + 1) / 3 + 2;
     for (const auto& name : names) {
-        const auto distance = edit_distance(lower(typed), lower(name));
-        if (distance < least && distance < name.size()) {
+        // A metric may be typed without its component.
+        const auto meant =
+            std::string_view(name).substr(contains(typed, "/") ? 0 : name.rfind('/') + 1);
+        const auto distance = std::min(edit_distance(lower(typed), lower(name)),
+                                       edit_distance(lower(typed), lower(meant)));
+        if (distance < least && distance < meant.size()) {
             least = distance;
             nearest = &name;
         }

@@ -23,7 +23,7 @@ foreach(source ${sources})
 endforeach()
 target_link_libraries(sanwise-tests PRIVATE
   sanwise_engine sanwise_random_san GTest::gmock GTest::gtest_main LibArchive::LibArchive
-  simdjson::simdjson sanwise_episodes sanwise_learning_score sanwise_records)
+  simdjson::simdjson sanwise_episodes sanwise_learning_score sanwise_records PkgConfig::RE2)
 pkg_check_modules(HTTPLIB REQUIRED cpp-httplib)
 target_link_libraries(sanwise-tests PRIVATE ${HTTPLIB_LIBRARIES})
 set_source_files_properties(watch/servers.cpp PROPERTIES COMPILE_OPTIONS "${HTTPLIB_CFLAGS_OTHER}")
@@ -32,7 +32,7 @@ target_compile_definitions(sanwise-tests PRIVATE
 # The tests spend their time in the product, so optimising their own code only slows the build.
 target_compile_options(sanwise-tests PRIVATE -O0)
 add_dependencies(sanwise-tests product plugin_racks plugin_from_the_future plugin_faulty
-  plugin_probe)
+  plugin_probe generate-reports)
 
 set(unity ../examples/plugins/dell-unity)
 set(example_plugins ${CMAKE_CURRENT_BINARY_DIR}/example-plugins)

@@ -94,6 +94,9 @@ There are such findings.
 A bad call, bad input, or no verdict is possible.
 .SH ENVIRONMENT
 .TP
+.B NO_COLOR
+If set and not empty, there is no colour. Only a terminal gets any, and not with TERM=dumb.
+.TP
 .B SANWISE_KB
 The knowledge base, unless \fB\-\-kb\fR names one.
 .TP

@@ -16,6 +16,7 @@ using rules::Finding;
 constexpr std::size_t findings_in_full = 5;
 constexpr std::size_t notes_in_full = 3;
 constexpr std::size_t names_listed = 6;
+constexpr std::size_t lacks_listed = 5;
 constexpr std::size_t remarks_listed = 20;
 
 template <class Item>
@@ -63,20 +64,48 @@ std::string render_group(std::span<const Finding> group, SourceLines& lines, boo
     return text + "\n";
 }
 
-std::string render_unchecked(const Report& report) {
-    std::string text;
+// One thing that is missing: in full, and with only the number of rules that need it.
+struct Lack {
+    std::size_t rules;
+    std::string full;
+    std::string brief;
+};
+
+std::vector<Lack> lacks_of(const Report& report) {
+    std::vector<Lack> lacks;
     for (const auto& [command, wanted] : wanted_captures(report)) {
         const std::vector scopes(wanted.scopes.begin(), wanted.scopes.end());
-        text += wrapped("  ", fmt::format("capture `{}`{}{}", command, scopes.empty() ? "" : " in ",
-                                          some_of(scopes, report.show_all)));
-        text += wrapped("    for: ", join(wanted.rules));
+        const auto what = fmt::format("`{}`{}{}", command, scopes.empty() ? "" : " in ",
+                                      some_of(scopes, report.show_all));
+        const auto rules = wanted.rules.size();
+        lacks.push_back(
+            {rules, wrapped("  ", "capture " + what) + wrapped("    for: ", join(wanted.rules)),
+             wrapped(fmt::format("{:4} {} ", rules, rules == 1 ? "needs" : "need "), what)});
     }
+    std::ranges::stable_sort(lacks, std::greater(), &Lack::rules);
     for (const auto& gap : report.result.verdicts.not_checked) {
         if (gap.captures.empty()) {
-            text += wrapped("  ", fmt::format("{}: {}", gap.rule->id.text, gap.reason));
+            const auto text = wrapped("  ", fmt::format("{}: {}", gap.rule->id.text, gap.reason));
+            lacks.push_back({1, text, text});
         }
     }
-    return text.empty() ? "" : "Not checked, or not everywhere:\n" + text + "\n";
+    return lacks;
+}
+
+std::string render_unchecked(const Report& report) {
+    const auto lacks = lacks_of(report);
+    if (lacks.empty()) {
+        return "";
+    }
+    const bool in_full = report.show_all || lacks.size() <= lacks_listed;
+    auto text = fmt::format("Not checked, or not everywhere ({}):\n",
+                            counted(report.result.verdicts.not_checked.size(), "rule"));
+    for (const Lack& lack : std::span(lacks).first(in_full ? lacks.size() : lacks_listed)) {
+        text += in_full ? lack.full : lack.brief;
+    }
+    return text + (in_full ? "\n"
+                           : fmt::format("  and {}; --all lists each, with its rules\n\n",
+                                         counted(lacks.size() - lacks_listed, "more gap")));
 }
 
 std::string render_summary(const Report& report) {

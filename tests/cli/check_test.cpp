@@ -110,7 +110,13 @@ TEST_F(Check, TheSiteFileSetsSeveritiesAndNamesFabrics) {
 
 TEST_F(Check, TheEndSaysWhatToCapture) {
     EXPECT_THAT(sandbox.run("check site/a-edge.log").out,
-                HasSubstr("capture `cfgshow` in fabric:A\n    for: "));
+                testing::AllOf(HasSubstr(" need  `cfgshow` in fabric:A\n"),
+                               HasSubstr(" more gaps; --all lists each")));
+    for (const std::string option : {"--all", "--only alias-unused"}) {
+        EXPECT_THAT(sandbox.run("check site/a-edge.log " + option).out,
+                    testing::AllOf(HasSubstr("capture `cfgshow` in fabric:A\n    for: "),
+                                   Not(HasSubstr("more gaps"))));
+    }
 }
 
 TEST_F(Check, EveryFormatCarriesTheSameFindings) {

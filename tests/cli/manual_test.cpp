@@ -93,13 +93,20 @@ TEST_F(Manual, BashOffersWhatAnOptionTakes) {
 }
 
 TEST_F(Manual, AMistypedCallGetsASuggestion) {
-    sandbox.write({{"captures/a.log", ""}});
-    for (const auto& [call, hint] : Files{{"chekc", "did you mean `check`?"},
-                                          {"rules lst", "did you mean `list`?"},
-                                          {"check --formt json", "did you mean `--format`?"},
-                                          {"--verison", "did you mean `--version`?"},
-                                          {"--format json", "no command is given"},
-                                          {"captures", "did you mean `sanwise check captures`?"}}) {
+    sandbox.write(
+        {{"captures/a.log", ""}, {"m.csv", source_file("examples/slow-database/metrics.csv")}});
+    for (const auto& [call, hint] :
+         Files{{"chekc", "did you mean `check`?"},
+               {"rules lst", "did you mean `list`?"},
+               {"check --formt json", "did you mean `--format`?"},
+               {"check --format jsno", "did you mean `json`?"},
+               {"check captures --only alias-unsued", "did you mean `alias-unused`?"},
+               {"rules show alias-unsued", "did you mean `alias-unused`?"},
+               {"states m.csv --method kmaens", "did you mean `kmeans`?"},
+               {"diagnose m.csv --slo 'respnse_ms > 1'", "did you mean `orders/response_ms`?"},
+               {"--verison", "did you mean `--version`?"},
+               {"--format json", "no command is given"},
+               {"captures", "did you mean `sanwise check captures`?"}}) {
         const auto outcome = sandbox.run(call);
         EXPECT_EQ(outcome.code, 2) << call;
         EXPECT_THAT(outcome.err, HasSubstr(hint));
