@@ -164,6 +164,16 @@ Headline headline_for(const Report& report) {
     return headline;
 }
 
+void add_doubts(Page& page, const engine::Comparison& change) {
+    Texts doubts;
+    doubts.reserve(change.doubts.size());
+    for (const auto& doubt : change.doubts) {
+        doubts.push_back(describe(doubt));
+    }
+    page.add("Doubts", bullets(doubts),
+             "While any of these remains, the change cannot be called safe.");
+}
+
 Markup list_input(const Report& report) {
     const engine::Loaded& input = report.result.input;
     Markup markup;
@@ -207,16 +217,15 @@ std::string render_html(const Report& report) {
     using namespace html;
     const auto& change = report.result.change;
     Page page(headline_for(report));
-    if (change) {
-        Texts doubts;
-        doubts.reserve(change->doubts.size());
-        for (const auto& doubt : change->doubts) {
-            doubts.push_back(describe(doubt));
-        }
-        page.add("Doubts", bullets(doubts),
-                 "While any of these remains, the change cannot be called safe.");
+    // What decides the verdict comes first.
+    const bool is_unsafe = change && change->verdict == engine::Verdict::unsafe;
+    if (change && !is_unsafe) {
+        add_doubts(page, *change);
     }
     page.add("Findings", list_findings(report), change ? "Only those that are new or worse." : "");
+    if (is_unsafe) {
+        add_doubts(page, *change);
+    }
     page.add("Waived", list_waived(report));
     if (change) {
         add_effects(page, report);

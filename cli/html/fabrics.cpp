@@ -274,9 +274,9 @@ void add_fabrics(Page& page, const Report& report) {
              fmt::format("Hosts, switches and arrays{}. × marks an error and ! a warning; a dashed "
                          "line has a link that is down.{}",
                          report.result.change ? ", afterwards" : "",
-                         Rows(report.result.input.snapshot, "isl").present()
+                         Rows(report.result.input.snapshot, "isl").whole()
                              ? ""
-                             : " The links between switches are not known."));
+                             : " Links between switches may be missing from the input."));
 }
 
 } // namespace sanwise::cli::html

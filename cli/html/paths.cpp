@@ -1,7 +1,6 @@
 // The matrix of paths from hosts to arrays.
 #include "cli/html/check.hpp"
 #include "cli/html/rows.hpp"
-#include "tables/coverage.hpp"
 
 namespace sanwise::cli::html {
 namespace {
@@ -172,8 +171,7 @@ void add_paths(Page& page, const Report& report) {
     auto lead = fmt::format("Live paths in each fabric{}: 2+2 is two in each of two. ↓ marks zoned "
                             "paths that are down, and ? counts paths that are not known to be up.",
                             report.result.change ? ", afterwards" : "");
-    if (const Coverage coverage(snapshot);
-        std::ranges::count(coverage.gaps(), "path", &CoverageGap::table) > 0) {
+    if (!Rows(snapshot, "path").whole()) {
         lead += " The input is incomplete, so there may be more.";
     }
     if (matrix.ownerless() > 0) {

@@ -1,7 +1,9 @@
 // Reads a snapshot's table that may be absent, as may any of its columns and rows.
 #pragma once
 
-#include "tables/snapshot.hpp"
+#include "tables/coverage.hpp"
+
+#include <algorithm>
 
 namespace sanwise::cli::html {
 
@@ -11,6 +13,11 @@ public:
         : snapshot_(&snapshot), table_(snapshot.find(name)) {}
 
     [[nodiscard]] bool present() const { return table_ != nullptr; }
+    /// Whether no row can be missing.
+    [[nodiscard]] bool whole() const {
+        return present() && std::ranges::count(Coverage(*snapshot_).gaps(), table_->name,
+                                               &CoverageGap::table) == 0;
+    }
     [[nodiscard]] Row size() const { return present() ? table_->size() : 0; }
     [[nodiscard]] Cell cell(std::string_view column, Row row) const {
         return row < size() ? table_->cell(column, row) : missing;
