@@ -123,7 +123,7 @@ Command check_command() {
             {"fail-on", "SEVERITY", "exit with 1 on an error (default), warning or note, or never"},
             {"allow-partial", nullptr,
              "give a verdict although some zoning was unread or cut short"},
-            {"all", nullptr, "in text, show every finding in full"},
+            {"all", nullptr, "in text, show every finding, and all that was not checked"},
         });
     return {"check",
             "Validate captures or tables against the rules, or predict a change",

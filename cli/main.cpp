@@ -81,15 +81,18 @@ Exit codes: 0 clean, 1 findings at or above --fail-on, 2 bad call, bad input or 
 )";
 }
 
-ExitCode run_command(const Command& command, const Arguments& arguments) {
+ExitCode run_command(const Command& command, const Texts& words) {
+    const Arguments arguments(command, words);
     if (arguments.has("help")) {
         fmt::print("{}", coloured_for(stdout, arguments.help()));
         return clean;
     }
-    // `watch` waits for signals and `plugins` forks, and a second thread would upset both. Input
-    // from the keyboard would be painted over.
-    if (!is_one_of(command.name, {"watch", "plugins"}) &&
-        !includes(arguments.operands(), "/dev/stdin")) {
+    // `watch` waits for signals and `plugins` forks, and a second thread would upset both. A pasted
+    // script, or the password prompt of `<(ssh ...)`, would be painted over.
+    const bool reads_stream = std::ranges::any_of(words, [](const std::string& word) {
+        return contains(word, "/dev/stdin") || contains(word, "/dev/fd/");
+    });
+    if (!is_one_of(command.name, {"watch", "plugins"}) && !reads_stream) {
         begin_progress(command.name);
     }
     return command.run(arguments);
@@ -126,7 +129,7 @@ ExitCode run(Texts words) {
         names.emplace_back(command.name);
         if (command.name == *name) {
             words.erase(name);
-            return run_command(command, Arguments(command, words));
+            return run_command(command, words);
         }
     }
     const auto hint = std::filesystem::exists(*name)

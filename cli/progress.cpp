@@ -38,9 +38,10 @@ private:
         bool shown = false;
         while (!woken.wait_for(lock, end, shown ? 200ms : 500ms,
                                [&] { return end.stop_requested(); })) {
-            const auto seconds = (std::chrono::steady_clock::now() - start) / 1s;
+            const auto seconds = (std::chrono::steady_clock::now() - start) / 1.0s;
             std::fputs(
-                fmt::format("{}sanwise {}: {} ({} s)", erase, command, activity_, seconds).c_str(),
+                fmt::format("{}sanwise {}: {} ({:.1f} s)", erase, command, activity_, seconds)
+                    .c_str(),
                 stderr);
             shown = true;
         }

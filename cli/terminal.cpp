@@ -14,8 +14,7 @@ std::string_view setting(const char* variable) {
     return value == nullptr ? "" : value;
 }
 
-// A line that starts with `before` and `marked` has the latter shown in `style`. A name from the
-// input cannot start a line, so it cannot choose its colour.
+// A line that starts with `before` and `marked` has the latter shown in `style`.
 struct Highlight {
     const char* before;
     const char* marked;
@@ -30,13 +29,18 @@ constexpr auto bold_cyan = "1;36";
 constexpr auto green = "32";
 constexpr auto cyan = "36";
 
+// `watch` starts a line with the time and the event.
+constexpr auto event = R"((?:\d[^\[\n]* )?)";
+
 constexpr auto highlights = std::to_array<Highlight>({
     {R"((?:error|warning|note)\[[^\]\n]*\]: )", ".*", bold},
-    {"", R"(error\[[^\]\n]*\])", bold_red},
-    {"", R"(warning\[[^\]\n]*\])", bold_yellow},
-    {"", R"(note\[[^\]\n]*\])", bold_cyan},
+    {event, R"(error\[[^\]\n]*\])", bold_red},
+    {event, R"(warning\[[^\]\n]*\])", bold_yellow},
+    {event, R"(note\[[^\]\n]*\])", bold_cyan},
     {" +", R"((?:-->|\d+ \|))", cyan},
     {" +", "fix:", green},
+    {"  (?:login|zone|route|masking|multipath) +", R"(no\b)", bold_red},
+    {"", "(?i:failed) ", bold_red},
     {"sanwise: ", "error:", bold_red},
     {"sanwise: ", "warning:", bold_yellow},
     {"sanwise: ", "note:", bold_cyan},
@@ -44,7 +48,8 @@ constexpr auto highlights = std::to_array<Highlight>({
     {"Verdict: ", "unknown$", bold_yellow},
     {"Verdict: ", "safe$", bold_green},
     {"", R"([1-9]\d* errors?\b)", bold_red},
-    {"", "(?:Likely cause|This has happened before|Source): .*", bold},
+    {"", "(?:Likely cause:|This has happened before:|This state |What happened to |Source:).*",
+     bold},
     {"", "[A-Z].*:$", bold},
 });
 

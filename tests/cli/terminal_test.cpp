@@ -47,6 +47,7 @@ TEST_F(Terminal, VerdictsComplaintsAndHelpAreMarked) {
          Files{{check + " --change examples/changes/add-esx02-zone.txt", "\033[1;31munsafe"},
                {check + " --change examples/changes/fix-db02-alias.txt", "\033[1;32msafe"},
                {"sanwise diagnose examples/slow-database/metrics.csv", "\033[1mLikely cause"},
+               {"sanwise explain examples/dual-fabric --host db02", "\033[1;31mno\033[m"},
                {"sanwise chekc >/dev/null", "sanwise: \033[1;31merror:"},
                {"sanwise check --help", "\033[1mUsage:"}}) {
         EXPECT_THAT(screen(command), HasSubstr(marked));
