@@ -45,8 +45,8 @@ std::string_view SourceLines::line(std::string_view name, std::uint32_t number) 
     if (found == files_.end() || number == 0) {
         return {};
     }
-    auto& [text, starts] = found->second;
-    const char end = line_end(text);
+    auto& [text, end, starts] = found->second;
+    end = end == 0 ? line_end(text) : end;
     while (starts.size() <= number && starts.back() <= text.size()) {
         starts.push_back(std::min(text.find(end, starts.back()), text.size()) + 1);
     }

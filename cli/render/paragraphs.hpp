@@ -25,6 +25,7 @@ public:
 private:
     struct Lines {
         std::string_view text;
+        char end = 0; // of its lines, once one is asked for
         std::vector<std::size_t> starts{0};
     };
 
