@@ -44,7 +44,7 @@ double usual_spacing(const Samples& samples) {
     for (std::size_t i = 1; i < samples.size(); ++i) {
         gaps.push_back(std::max(0.0, samples[i].time - samples[i - 1].time));
     }
-    return gaps.empty() ? 0 : median_of(gaps);
+    return gaps.empty() ? 0 : middle_value(gaps);
 }
 
 // A sample speaks for the time since the one before it, but not for a gap in the data.
@@ -94,9 +94,9 @@ bool is_among(const std::vector<std::string>& patterns, const Metric& metric) {
 }
 
 // A period's samples by name, timed in seconds.
-class Recording {
+class SampleIndex {
 public:
-    explicit Recording(const Period& period) : period_(period) {
+    explicit SampleIndex(const Period& period) : period_(period) {
         for (std::size_t i = 0; i < period.metrics.size(); ++i) {
             positions_.emplace(period.metrics[i].name, i);
         }
@@ -138,7 +138,7 @@ public:
                 levels.push_back(interval.low * meaning.scale);
             }
         }
-        return levels.empty() ? missing_number : median_of(levels);
+        return levels.empty() ? missing_number : middle_value(levels);
     }
 
 private:
@@ -158,7 +158,7 @@ public:
     }
 
     void add(const Metric& metric, const Meaning& meaning) {
-        const Samples samples = recording_.samples_of(metric.name);
+        const Samples samples = index_.samples_of(metric.name);
         if (samples.empty()) {
             return;
         }
@@ -179,7 +179,7 @@ public:
         }
         const double end = period_.clock.span().to / ticks_;
         stale_.cells.back() = truth(end - samples.back().time > 3 * period_.step / ticks_);
-        for (const Interval& interval : recording_.intervals_of(metric, meaning, form, samples)) {
+        for (const Interval& interval : index_.intervals_of(metric, meaning, form, samples)) {
             if (std::isnan(meaning.recent) || interval.to > end - meaning.recent) {
                 add_interval(interval, meaning.scale, is_flow);
             }
@@ -194,8 +194,9 @@ public:
         if (metrics_.size() == 0) {
             assume("no metric has a name that the symptom rules know; `[[metric]]` in the site "
                    "file says what a name means");
-        } else if (period_.clock.ticks_a_second() == 0 && timed_) {
-            assume("its times are plain numbers, and are taken to be seconds");
+        } else if (period_.clock.ticks_a_second() == 0 && period_.times.size() > 1) {
+            assume(timed_ ? "its times are plain numbers, and are taken to be seconds"
+                          : "its samples are only numbered, so a rise is known but no rate");
         }
         if (!per_sample_.empty()) {
             assume(fmt::format("read as counts since the sample before, as totals would not fall "
@@ -285,8 +286,8 @@ private:
     Column& high_ = readings_.add("high");
     Column& at_ = readings_.add("at");
 
-    Recording recording_{period_};
-    std::optional<Recording> healthy_;
+    SampleIndex index_{period_};
+    std::optional<SampleIndex> healthy_;
     std::unordered_map<double, Symbol> time_texts_;
     std::vector<std::string> per_sample_;
     std::string_view last_file_;
@@ -307,7 +308,7 @@ void add_readings(const Workspace& workspace, const Period& period, const Period
     writer.state_assumptions();
 }
 
-double median_of(std::vector<double>& values) {
+double middle_value(std::vector<double>& values) {
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::nth_element(values.begin(), middle, values.end());
     return *middle;

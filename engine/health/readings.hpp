@@ -10,7 +10,7 @@ void add_readings(const Workspace& workspace, const Period& period, const Period
                   const HistoryOptions& options, const Site& site, Snapshot& snapshot);
 
 /// Reorders the values, which must not be empty.
-double median_of(std::vector<double>& values);
+double middle_value(std::vector<double>& values);
 
 /// Whether the rule is about, or `needs`, a table that only monitoring data give.
 bool needs_metrics(const rules::Rule& rule, const Schema& schema);

@@ -37,7 +37,7 @@ void keep_failure(const History& history, Snapshot& snapshot) {
     }
     auto& usual = snapshot.add("metric").find("usual")->numbers;
     for (auto& [metric, values] : healthy) {
-        usual[metric] = std::isnan(usual[metric]) ? median_of(values) : usual[metric];
+        usual[metric] = std::isnan(usual[metric]) ? middle_value(values) : usual[metric];
     }
     remove_rows(snapshot, readings, others);
 }
