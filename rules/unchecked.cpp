@@ -49,7 +49,9 @@ public:
         result.captures.assign(captures.begin(), captures.end());
         result.reason = reason(incomplete);
         result.judged = table_ == nullptr ? 0 : table_->size() - unknown_.size();
-        for (const Row row : std::span(unknown_).first(std::min(entities_named, unknown_.size()))) {
+        // A watched state may end only on a row that was judged, so each of those is named.
+        const auto named = compiled_.table->stage == "health" ? unknown_.size() : entities_named;
+        for (const Row row : std::span(unknown_).first(std::min(named, unknown_.size()))) {
             result.entities.push_back(name_ + ":" + joins_.snapshot().id(*table_, row));
         }
         return result;

@@ -4,6 +4,8 @@
 #include "cli/render/groups.hpp"
 #include "cli/render/paragraphs.hpp"
 
+#include <span>
+
 namespace sanwise::cli::html {
 namespace {
 
@@ -133,7 +135,10 @@ Markup list_unchecked(const Report& report) {
         items.add(
             R"(<li class="item"><p><b>{}</b> <code class="soft">{}</code></p><dl>{}{}</dl></li>)",
             gap.rule->title, gap.rule->id.text, term("Because", prose(gap.reason)),
-            term("Such as", names(gap.entities, 3)));
+            term(
+                "Such as",
+                names(std::span(gap.entities).first(std::min<std::size_t>(gap.entities.size(), 10)),
+                      3)));
     }
     if (!gaps.empty()) {
         markup.add(

@@ -2,6 +2,8 @@
 #include "cli/render/json_writer.hpp"
 #include "cli/render/report.hpp"
 
+#include <span>
+
 namespace sanwise::cli {
 namespace {
 
@@ -10,7 +12,7 @@ void write_unchecked(JsonWriter& json, const rules::NotChecked& gap) {
     json.field("judged", gap.judged)
         .field("unknown", gap.unknown)
         .key("entities")
-        .texts(gap.entities);
+        .texts(std::span(gap.entities).first(std::min<std::size_t>(gap.entities.size(), 10)));
     json.key("capture").array([&] {
         for (const auto& capture : gap.captures) {
             json.object(

@@ -87,6 +87,20 @@ TEST(Readings, AnEntityWhoseDataStopIsNotJudged) {
     EXPECT_FALSE(engine::was_judged(result, "crc-at-source", "switch_port:sw/2"));
 }
 
+TEST(Readings, NoneOfManyUnknownEntitiesIsJudged) {
+    std::string header = "time,sw/0/crc";
+    std::string first = "09:00,0";
+    std::string second = "09:01,0";
+    for (int port = 10; port < 30; ++port) {
+        header += fmt::format(",sw/{}/crc", port);
+        first += ",";
+        second += ",0";
+    }
+    const auto result = check_metrics({}, {{"m.csv", header + "\n" + first + "\n" + second}});
+    EXPECT_TRUE(engine::was_judged(result, "crc-at-source", "switch_port:sw/0"));
+    EXPECT_FALSE(engine::was_judged(result, "crc-at-source", "switch_port:sw/29"));
+}
+
 TEST(MetricNames, GiveEachToolsLatencyInMilliseconds) {
     const auto* const columns = "name last";
     EXPECT_THAT(signals_of(R"x("(PDH-CSV 4.0) (UTC)(0)","\\DB\PhysicalDisk(1 E:)\Avg. Disk sec/Read"
