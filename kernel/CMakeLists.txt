@@ -2,7 +2,7 @@ find_package(TBB REQUIRED COMPONENTS tbb)
 
 add_library(sanwise_kernel STATIC
   discovery.cpp host.cpp inputs.cpp kernel.cpp library.cpp manifest.cpp methods.cpp metrics.cpp
-  options.cpp permissions.cpp services.cpp threads.cpp)
+  options.cpp permissions.cpp services.cpp sharers.cpp threads.cpp)
 target_link_libraries(sanwise_kernel
   PUBLIC sanwise_tables
   PRIVATE Boost::headers LibArchive::LibArchive PkgConfig::RE2 TBB::tbb ${CMAKE_DL_LIBS})

@@ -1,6 +1,7 @@
 #include "kernel/kernel.hpp"
 
 #include "kernel/lend.hpp"
+#include "kernel/sharers.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/suggest.hpp"
@@ -33,6 +34,33 @@ std::size_t length_recognised(const Manifest& plugin, std::string_view content) 
 bool knows_better(const Manifest& later, const Manifest& first, std::string_view content) {
     return later.library.parent_path() == first.library.parent_path() &&
            length_recognised(later, content) > length_recognised(first, content);
+}
+
+std::vector<const Manifest*> readers_of(InputFile& file, const std::string& encoding,
+                                        std::span<const Manifest> plugins, Sharers& sharers) {
+    for (const auto& plugin : plugins) {
+        if (plugin.input == InputForm::bytes && plugin.claims(file.name, file.content)) {
+            return {&plugin};
+        }
+    }
+    const auto damaged_line = decode(file.content, encoding);
+    std::vector<const Manifest*> readers;
+    for (const auto& plugin : plugins) {
+        if ((file.reader.empty() ? plugin.claims(file.name, file.content)
+                                 : plugin.name == file.reader) &&
+            (readers.empty() || knows_better(plugin, *readers[0], file.content))) {
+            readers = {&plugin};
+        }
+    }
+    if (readers.empty()) {
+        readers = sharers.of(file.name, file.content);
+    }
+    const auto strict = [](const Manifest* plugin) { return plugin->input == InputForm::text; };
+    if (damaged_line != 0 && std::erase_if(readers, strict) > 0) {
+        file.problem = undecodable_reason();
+        file.problem_line = damaged_line;
+    }
+    return readers;
 }
 
 void report_unused(const std::vector<InputFile>& files, Snapshot& snapshot) {
@@ -149,41 +177,21 @@ Snapshot Kernel::empty_snapshot() const {
 }
 
 std::vector<const Manifest*> Kernel::route(InputFile& file, const std::string& encoding) const {
-    for (const auto& plugin : plugins_) {
-        if (plugin.input == InputForm::bytes && plugin.claims(file.name, file.content)) {
-            return {&plugin};
-        }
-    }
-    const auto damaged_line = decode(file.content, encoding);
-    std::vector<const Manifest*> readers;
-    for (const auto& plugin : plugins_) {
-        if ((file.reader.empty() ? plugin.claims(file.name, file.content)
-                                 : plugin.name == file.reader) &&
-            (readers.empty() || knows_better(plugin, *readers[0], file.content))) {
-            readers = {&plugin};
-        }
-    }
-    const bool claimed = !readers.empty();
-    for (const auto& plugin : plugins_) {
-        if (!claimed && plugin.kind == "source" &&
-            (plugin.shares(file.content) || plugin.shares_name(file.name))) {
-            readers.push_back(&plugin);
-        }
-    }
-    const auto strict = [](const Manifest* plugin) { return plugin->input == InputForm::text; };
-    if (damaged_line != 0 && std::erase_if(readers, strict) > 0) {
-        file.problem = undecodable_reason();
-        file.problem_line = damaged_line;
-    }
-    return readers;
+    Sharers sharers(plugins_, file.content.size());
+    return readers_of(file, encoding, plugins_, sharers);
 }
 
 void Kernel::read(std::vector<InputFile>& files, const std::string& encoding,
                   Snapshot& snapshot) const {
     std::map<const Manifest*, std::vector<sanwise_file>> routed;
+    std::size_t bytes = 0;
+    for (const auto& file : files) {
+        bytes += file.content.size();
+    }
+    Sharers sharers(plugins_, bytes);
     for (auto& file : files) {
         if (file.problem.empty()) {
-            for (const Manifest* plugin : route(file, encoding)) {
+            for (const Manifest* plugin : readers_of(file, encoding, plugins_, sharers)) {
                 routed[plugin].push_back(lend(file));
             }
         }

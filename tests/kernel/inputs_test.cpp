@@ -1,5 +1,6 @@
 #include "tests/harness.hpp"
 
+#include "kernel/sharers.hpp"
 #include "tables/find_named.hpp"
 
 #include <archive.h>
@@ -51,6 +52,24 @@ TEST(Inputs, ACutArchiveGivesNoVerdict) {
     const auto outcome = sandbox.run("check cut.tar");
     EXPECT_EQ(outcome.code, 2);
     EXPECT_THAT(outcome.err, HasSubstr("cut.tar: the archive cannot be read to its end"));
+}
+
+TEST(Inputs, LargeOnesGoToTheSameSources) {
+    const auto readers = [](std::string content) {
+        InputFile file{"capture.log", std::move(content)};
+        return workspace().kernel().route(file, "");
+    };
+    const std::string padding(Sharers::worth_a_set, '\n');
+    EXPECT_THAT(readers(padding), IsEmpty());
+    std::string all;
+    for (const auto* name : {"switches/a-core", "switches/b-core", "arrays/flash1", "arrays/filer1",
+                             "hosts/db01", "hosts/esx01"}) {
+        const auto log = source_file(std::string("examples/whole-site/") + name + ".log");
+        EXPECT_THAT(readers(log), Not(IsEmpty())) << name;
+        EXPECT_EQ(readers(padding + log), readers(log)) << name;
+        all += log;
+    }
+    EXPECT_EQ(readers(all + padding), readers(all));
 }
 
 TEST(Inputs, NestingAndSizeAreLimited) {
