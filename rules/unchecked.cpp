@@ -1,6 +1,7 @@
 #include "rules/unchecked.hpp"
 
 #include "rules/batches.hpp"
+#include "tables/scopes.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -16,6 +17,31 @@ std::string fact_of(const CoverageGap& gap) {
     return gap.column.empty() ? std::string(gap.table)
                               : fmt::format("{}.{}", gap.table, gap.column);
 }
+
+// Asked of every gap for every rule, so it builds no text.
+bool names_fact_of(const std::set<std::string>& facts, const CoverageGap& gap) {
+    return std::ranges::any_of(facts, [&](std::string_view fact) {
+        const auto dot = gap.table.size();
+        return gap.column.empty()
+                   ? fact == gap.table
+                   : fact.size() == dot + 1 + gap.column.size() && fact[dot] == '.' &&
+                         fact.starts_with(gap.table) && fact.ends_with(gap.column);
+    });
+}
+
+/// The rows of a scope's table that hold some of a rule's rows.
+struct Holders {
+    std::vector<bool> rows;
+    bool all = false;
+
+    void add(Row row) {
+        all = all || row == missing;
+        if (row != missing) {
+            rows[row] = true;
+        }
+    }
+    [[nodiscard]] bool has(Row row) const { return all || (row != missing && rows[row]); }
+};
 
 class Explainer {
 public:
@@ -73,26 +99,48 @@ private:
         if (gap.table != name_ || gap.scope_table == table_) {
             return false;
         }
-        return needs_.contains(fact_of(gap)) || (gap.column.empty() && !gap.command.empty());
+        return names_fact_of(needs_, gap) || (gap.column.empty() && !gap.command.empty());
     }
 
-    [[nodiscard]] bool matters(const CoverageGap& gap) const {
+    [[nodiscard]] bool matters(const CoverageGap& gap) {
         if (hides_rows(gap)) {
             return true;
         }
-        const auto fact = fact_of(gap);
-        if (gap.command.empty() || (!needs_.contains(fact) && !blamed_.contains(fact))) {
+        const bool needed = names_fact_of(needs_, gap);
+        if (gap.command.empty() || (!needed && !names_fact_of(blamed_, gap))) {
             return false;
         }
         if (table_ == nullptr) {
             return true;
         }
-        const auto within = joins_.coverage().rows_within(
-            *table_, [&](const CoverageGap& other) { return &other == &gap; });
+        const auto& [of_any, of_unknown] = holders_in(gap.scope_table);
         // With no row in the scope at all, the gap may be the reason.
-        const bool empty_scope = std::find(within.begin(), within.end(), true) == within.end();
-        return (empty_scope && needs_.contains(fact) && joins_.has_gap(name_)) ||
-               std::any_of(unknown_.begin(), unknown_.end(), [&](Row row) { return within[row]; });
+        return (!of_any.has(gap.scope_row) && needed && may_lack_rows_) ||
+               of_unknown.has(gap.scope_row);
+    }
+
+    // The holders of any row, and of an unknown one. No scope is everywhere.
+    const std::pair<Holders, Holders>& holders_in(const Table* scope) {
+        const auto [entry, is_new] = holders_.try_emplace(scope);
+        auto& both = entry->second;
+        if (scope == nullptr) {
+            both.first.all = table_->size() > 0;
+            both.second.all = !unknown_.empty();
+        } else if (is_new) {
+            both.first.rows = both.second.rows = std::vector<bool>(scope->size());
+            std::vector<bool> is_unknown(table_->size());
+            for (const Row row : unknown_) {
+                is_unknown[row] = true;
+            }
+            for_each_scoped_row(joins_.snapshot().schema, *table_, *scope,
+                                [&](Row row, Row holder) {
+                                    both.first.add(holder);
+                                    if (is_unknown[row]) {
+                                        both.second.add(holder);
+                                    }
+                                });
+        }
+        return both;
     }
 
     [[nodiscard]] std::set<Capture> commands_for_absent_tables() const {
@@ -133,8 +181,10 @@ private:
     const std::vector<Row>& unknown_;
     const std::string& name_;
     const Table* table_;
+    bool may_lack_rows_ = joins_.has_gap(name_);
     std::set<std::string> needs_;
     std::set<std::string> blamed_;
+    std::map<const Table*, std::pair<Holders, Holders>> holders_;
 };
 
 } // namespace

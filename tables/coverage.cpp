@@ -1,5 +1,7 @@
 #include "tables/coverage.hpp"
 
+#include "tables/scopes.hpp"
+
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace sanwise {
@@ -54,27 +56,11 @@ Coverage::rows_within(const Table& table,
 
 void Coverage::mark(const Table& table, const Table& scope, const std::vector<bool>& scope_rows,
                     std::vector<bool>& within) const {
-    const auto link = [&](const Table& from, const Table& to) -> const Column* {
-        const ColumnSpec* column = snapshot_->schema.find(from.name)->link_to(to.name);
-        return column == nullptr ? nullptr : from.find(column->name);
-    };
-    const Column* up = link(table, scope);
-    const Column* down = link(scope, table);
-    if (&table != &scope && up == nullptr && down != nullptr) {
-        for (Row row = 0; row < scope.size(); ++row) {
-            if (scope_rows[row] && down->cells[row] != missing) {
-                within[down->cells[row]] = true;
-            }
-        }
-        return;
-    }
-    for (Row row = 0; row < table.size(); ++row) {
-        const Row parent = up == nullptr ? missing : up->cells[row];
-        const Row in_scope = &table == &scope ? row : parent;
-        if (in_scope == missing || scope_rows[in_scope]) {
+    for_each_scoped_row(snapshot_->schema, table, scope, [&](Row row, Row scope_row) {
+        if (scope_row == missing || scope_rows[scope_row]) {
             within[row] = true;
         }
-    }
+    });
 }
 
 } // namespace sanwise
