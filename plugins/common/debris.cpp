@@ -4,13 +4,26 @@
 
 #include <sanwise/text.hpp>
 
+#include <array>
+
 namespace sanwise {
 
 bool needs_repair(std::string_view line) {
-    const auto is_odd = [](char c) {
-        return (c >= 0 && c < ' ' && c != '\t') || c == '\x7f' || c == '\xc2';
-    };
-    return std::any_of(line.begin(), line.end(), is_odd) || contains(line, "--More") ||
+    // Every byte of every log passes here, so this is a table and has no early exit.
+    static constexpr auto is_odd = [] {
+        std::array<std::uint8_t, 256> odd{};
+        for (std::size_t c = 0; c < odd.size(); ++c) {
+            odd[c] = (c < ' ' && c != '\t') || c == 0x7f || c == 0xc2 ? 1 : 0;
+        }
+        return odd;
+    }();
+    unsigned found = 0;
+#pragma GCC unroll 8
+    for (const char c : line) {
+        found |= is_odd[static_cast<unsigned char>(c)];
+    }
+    // A rule of dashes would start a search at each.
+    return found != 0 || (contains(line, "More") && contains(line, "--More")) ||
            contains(line, "<CR>");
 }
 

@@ -56,7 +56,8 @@ std::optional<Command> read_prompt(const Line& line) {
     static const Pattern shell{
         R"(^(?:\[?[\w.\-]+@[\w.\-]+[^$#]*[$#]|\$|(?:PS )?[A-Z]:\\[^>]*>)(?:\s|$)(.*))"};
     const auto text = trim(line.text);
-    if (text.substr(0, longest_prompt).find_first_of(">#$") == std::string_view::npos) {
+    const auto start = text.substr(0, longest_prompt);
+    if (!contains(start, ">") && !contains(start, "#") && !contains(start, "$")) {
         return std::nullopt;
     }
     Command command{.line = line.number};

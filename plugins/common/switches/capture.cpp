@@ -234,6 +234,15 @@ void complete(SwitchPort& into, const SwitchPort& other) {
 }
 
 bool same_zoning(const Listing<ZoningObject>& a, const Listing<ZoningObject>& b) {
+    const auto same_member = [](const Member& x, const Member& y) {
+        return x.value == y.value && x.role == y.role;
+    };
+    // The switches of a fabric mostly list it in one order.
+    if (std::ranges::equal(a.items, b.items, [&](const ZoningObject& x, const ZoningObject& y) {
+            return x.name == y.name && std::ranges::equal(x.members, y.members, same_member);
+        })) {
+        return true;
+    }
     // What could not be read in full is no difference.
     std::set<std::string_view> incomplete;
     for (const auto* listing : {&a, &b}) {

@@ -4,6 +4,7 @@
 
 #include <sanwise/text.hpp>
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
 
 #include <set>
@@ -14,9 +15,11 @@ namespace {
 // Sorted, without repeats.
 using Names = std::vector<std::string_view>;
 
+// Every switch of a fabric names the same devices, so the repeats go before the sort.
 void tidy(Names& names) {
+    const boost::unordered_flat_set<std::string_view> distinct(names.begin(), names.end());
+    names.assign(distinct.begin(), distinct.end());
     std::sort(names.begin(), names.end());
-    names.erase(std::unique(names.begin(), names.end()), names.end());
 }
 
 // The share of the smaller set that is also in the larger.
@@ -28,15 +31,12 @@ double overlap(const Names& a, const Names& b) {
                                 static_cast<double>(std::min(a.size(), b.size()));
 }
 
-Names logged_in(const Partition& partition) {
-    Names wwpns;
+void add_logins(const Partition& partition, Names& wwpns) {
     for (const auto* listing : login_listings(partition)) {
         for (const Login& login : listing->items) {
             wwpns.push_back(login.wwpn);
         }
     }
-    tidy(wwpns);
-    return wwpns;
 }
 
 void add_wwns(const Listing<ZoningObject>& listing, Names& wwns) {
@@ -135,7 +135,16 @@ struct Group {
     std::set<int> partitions;
     bool named = false;
 
-    void add(const Capture& capture) {
+    void add(const std::vector<const Capture*>& more) {
+        for (const Capture* capture : more) {
+            gather(*capture);
+        }
+        names.erase("");
+        tidy(wwns);
+        tidy(enforced_wwns);
+    }
+
+    void gather(const Capture& capture) {
         captures.push_back(&capture);
         named = named || !capture.anonymous() || !capture.file->group.empty();
         names.insert(capture.name);
@@ -153,8 +162,7 @@ struct Group {
                  {&partition.zones, &partition.aliases, &partition.active_zones}) {
                 add_wwns(*listing, wwns);
             }
-            const auto logins = logged_in(partition);
-            wwns.insert(wwns.end(), logins.begin(), logins.end());
+            add_logins(partition, wwns);
             if (partition.active_name.value && !partition.active_name.value->empty()) {
                 enforced.emplace(number, *partition.active_name.value);
             }
@@ -165,9 +173,6 @@ struct Group {
                 neighbours.insert(link.peer.name);
             }
         }
-        names.erase("");
-        tidy(wwns);
-        tidy(enforced_wwns);
     }
 };
 
@@ -260,9 +265,7 @@ public:
             }
             // A file that joined for its name alone must not attract its namesakes.
             const auto words = nearest[0]->words;
-            for (const Capture* capture : joiner.captures) {
-                nearest[0]->add(*capture);
-            }
+            nearest[0]->add(joiner.captures);
             nearest[0]->words = tie == Tie::only_nearby ? words : nearest[0]->words;
             return;
         }
@@ -305,12 +308,16 @@ std::vector<Group> proven_groups(const std::vector<Capture>& captures) {
             sets.add(i, fmt::format("stated {}/{}", stated, captures[i].fabric_id));
         }
     }
-    std::vector<Group> groups;
+    std::vector<std::vector<const Capture*>> members;
     std::map<std::size_t, std::size_t> positions;
     for (std::size_t i = 0; i < captures.size(); ++i) {
-        const auto position = positions.try_emplace(sets.leader(i), groups.size()).first->second;
-        groups.resize(std::max(groups.size(), position + 1));
-        groups[position].add(captures[i]);
+        const auto position = positions.try_emplace(sets.leader(i), members.size()).first->second;
+        members.resize(std::max(members.size(), position + 1));
+        members[position].push_back(&captures[i]);
+    }
+    std::vector<Group> groups(members.size());
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        groups[i].add(members[i]);
     }
     return groups;
 }
@@ -337,8 +344,15 @@ bool see_different_logins(const Partition& a, const Partition& b) {
     if (!lists_all_logins(a) || !lists_all_logins(b)) {
         return false;
     }
-    const auto first = logged_in(a);
-    const auto second = logged_in(b);
+    Names first;
+    Names second;
+    add_logins(a, first);
+    add_logins(b, second);
+    if (first == second) {
+        return false;
+    }
+    tidy(first);
+    tidy(second);
     return !first.empty() && !second.empty() && overlap(first, second) < 0.5;
 }
 

@@ -53,8 +53,9 @@ constexpr std::array readers{
 };
 
 std::string_view kind_of(std::string_view word) {
+    const auto command = base_name(word);
     for (const Reader& reader : readers) {
-        if (equal_ignoring_case(reader.name, base_name(word))) {
+        if (equal_ignoring_case(reader.name, command)) {
             return reader.name;
         }
     }
@@ -146,7 +147,7 @@ Boundary heading(std::string_view text, const Section& current) {
     const auto bare = from == std::string_view::npos
                           ? ""
                           : text.substr(from, text.find_last_not_of("#=*-+: \t") + 1 - from);
-    const auto end = std::min(bare.find_first_of(" |"), bare.size());
+    const auto end = std::min({bare.find(' '), bare.find('|'), bare.size()});
     const auto rest = trim(bare.substr(end));
     const auto kind = kind_of(bare.substr(0, end));
     // `version` or `date` may as well be the name of a zone's member, or a heading of a table.
