@@ -85,8 +85,8 @@ std::vector<Figure> figures_of(const Report& report) {
     }
     if (result.change) {
         for (const ChangeKind& kind : {changed_paths, changed_pairs}) {
-            add(changes(report, kind, "lost").size(), kind.name, " lost", "");
-            add(changes(report, kind, "gained").size(), kind.name, " gained", "");
+            add(count_changes(report, kind, "lost"), kind.name, " lost", "");
+            add(count_changes(report, kind, "gained"), kind.name, " gained", "");
         }
         add(result.change->unchanged, "finding", " as before", "");
     } else {

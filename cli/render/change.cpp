@@ -22,6 +22,24 @@ std::string describe(const Access& access) {
     return text + (access.expected ? " (expected)" : "");
 }
 
+template <class Visit>
+void for_each_change(const Report& report, const ChangeKind& kind, std::string_view way,
+                     const Visit& visit) {
+    const Snapshot& snapshot = report.result.input.snapshot;
+    const Table* table = snapshot.find(fmt::format("change_{}", kind.name));
+    const Column* ways = table == nullptr ? nullptr : table->find("change");
+    if (ways == nullptr) {
+        return;
+    }
+    const Column* lasting = table->find("lasting");
+    const Symbol wanted = snapshot.symbols.find(way);
+    for (Row row = 0; wanted != missing && row < table->size(); ++row) {
+        if (ways->cells[row] == wanted && (lasting == nullptr || lasting->cells[row] != no)) {
+            visit(*table, row);
+        }
+    }
+}
+
 std::string paragraph(std::string_view heading, const std::vector<std::string>& lines,
                       bool show_all) {
     const auto shown = show_all ? lines.size() : std::min(lines.size(), lines_listed);
@@ -83,18 +101,20 @@ std::vector<std::string> unexplained_pairs(const Snapshot& snapshot) {
 std::vector<Ends> changes(const Report& report, const ChangeKind& kind, std::string_view way) {
     const Snapshot& snapshot = report.result.input.snapshot;
     std::vector<Ends> found;
-    const Table* table = snapshot.find(fmt::format("change_{}", kind.name));
     const Table* fabrics = snapshot.find("fabric");
-    for (Row row = 0; table != nullptr && row < table->size(); ++row) {
-        if (snapshot.text(*table, "change", row) == way && table->cell("lasting", row) != no) {
-            found.push_back(
-                {fabrics == nullptr ? ""
-                                    : snapshot.text(*fabrics, "id", table->cell("fabric", row)),
-                 snapshot.text(*table, kind.first, row), snapshot.text(*table, kind.second, row)});
-        }
-    }
+    for_each_change(report, kind, way, [&](const Table& table, Row row) {
+        found.push_back(
+            {fabrics == nullptr ? "" : snapshot.text(*fabrics, "id", table.cell("fabric", row)),
+             snapshot.text(table, kind.first, row), snapshot.text(table, kind.second, row)});
+    });
     std::sort(found.begin(), found.end());
     return found;
+}
+
+std::size_t count_changes(const Report& report, const ChangeKind& kind, std::string_view way) {
+    std::size_t count = 0;
+    for_each_change(report, kind, way, [&](const Table&, Row) { ++count; });
+    return count;
 }
 
 std::string describe(const engine::Doubt& doubt) {
@@ -142,10 +162,10 @@ std::string render_verdict(const Report& report) {
     return paragraph("Cannot be told", doubts, report.show_all) +
            fmt::format("Paths: {} lost, {} gained. Pairs: {} lost, {} gained. Findings: {}, {}, "
                        "{}; {} as before.\nVerdict: {}\n",
-                       changes(report, changed_paths, "lost").size(),
-                       changes(report, changed_paths, "gained").size(),
-                       changes(report, changed_pairs, "lost").size(),
-                       changes(report, changed_pairs, "gained").size(),
+                       count_changes(report, changed_paths, "lost"),
+                       count_changes(report, changed_paths, "gained"),
+                       count_changes(report, changed_pairs, "lost"),
+                       count_changes(report, changed_pairs, "gained"),
                        counted(report.count(rules::Severity::error), "error"),
                        counted(report.count(rules::Severity::warning), "warning"),
                        counted(report.count(rules::Severity::note), "note"), change.unchanged,

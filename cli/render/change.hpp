@@ -36,5 +36,6 @@ using Ends = std::array<std::string_view, 3>; // the fabric and two ports
 
 /// Those that end up "lost" or "gained", sorted.
 std::vector<Ends> changes(const Report& report, const ChangeKind& kind, std::string_view way);
+std::size_t count_changes(const Report& report, const ChangeKind& kind, std::string_view way);
 
 } // namespace sanwise::cli

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 #include <set>
 
@@ -102,6 +103,9 @@ private:
         Truth default_live;
         Row earlier_row;
         std::vector<Node> present;
+        // Only a later step asks for a pair again, so the last step's records are not in the index.
+        boost::unordered_flat_map<std::uint64_t, std::size_t> record_index;
+        std::pair<std::size_t, std::size_t> unindexed_records;
     };
 
     State& state_of(Row fabric) {
@@ -249,22 +253,38 @@ private:
                              place);
         }
         state.default_live = default_live;
-        for (PairChange change :
-             state.permitted.apply(revisions, default_live == yes, state.present)) {
-            orient(fabric, change);
-            const bool is_path =
-                step == missing || impacts_.follow(fabric, change.a, change.b, change.gained);
-            record(fabric, change, step);
-            if (!change.gained && (!is_path || step == missing)) {
-                doubt_unless_harmless(fabric, change, place);
-            }
-        }
+        follow(fabric, state.permitted.apply(revisions, default_live == yes, state.present), step);
         if (state.permitted.overflowed()) {
             snapshots_.doubt(fmt::format("the open default zone of {} holds too many devices for "
                                          "their pairs to be listed",
                                          name_of(fabric)),
                              place);
         }
+    }
+
+    void follow(Row fabric, const std::vector<PairChange>& changes, Row step) {
+        if (changes.empty()) {
+            return;
+        }
+        State& state = state_of(fabric);
+        for (auto [i, end] = state.unindexed_records; i < end; ++i) {
+            state.record_index.emplace(unordered_key(records_[i].first.a, records_[i].first.b), i);
+        }
+        const auto first_new = records_.size();
+        for (PairChange change : changes) {
+            orient(fabric, change);
+            const bool is_path =
+                step == missing || impacts_.follow(fabric, change.a, change.b, change.gained);
+            const auto known = state.record_index.find(unordered_key(change.a, change.b));
+            Record& record = known == state.record_index.end()
+                                 ? records_.emplace_back(new_record(fabric, change, step))
+                                 : records_[known->second];
+            record.lasting = change.gained == record.first.gained;
+            if (!change.gained && !record.first.gained && (!is_path || step == missing)) {
+                doubt_unless_harmless(fabric, change, steps_.place(step));
+            }
+        }
+        state.unindexed_records = {first_new, records_.size()};
     }
 
     [[nodiscard]] Symbol role_of(Node node, Row fabric) const {
@@ -306,7 +326,7 @@ private:
             a == san_.words.initiator;
         if (!is_path && !same_role && !one_owner && registered(change.a) != san_.words.any &&
             registered(change.b) != san_.words.any && live(fabric, change) != no &&
-            !snapshots_.is_expected(change.a, change.b) && permitted_at_first(fabric, change)) {
+            !snapshots_.is_expected(change.a, change.b)) {
             snapshots_.doubt(
                 fmt::format("{} and {} lose each other, and it is not known whether they exchange "
                             "data; capture the name server with its details",
@@ -315,25 +335,12 @@ private:
         }
     }
 
-    [[nodiscard]] bool permitted_at_first(Row fabric, const PairChange& change) const {
-        return !records_[record_index_.at({fabric, unordered_key(change.a, change.b)})]
-                    .first.gained;
-    }
-
     [[nodiscard]] Truth live(Row fabric, const PairChange& change) const {
         return both(snapshots_.logged_in(change.a, fabric), snapshots_.logged_in(change.b, fabric));
     }
 
-    void record(Row fabric, const PairChange& change, Row step) {
-        const auto [found, is_new] =
-            record_index_.try_emplace({fabric, unordered_key(change.a, change.b)}, records_.size());
-        if (!is_new) {
-            Record& known = records_[found->second];
-            known.lasting = change.gained == known.first.gained;
-            return;
-        }
-        Record record{
-            fabric, change, missing, host_.intern("default-zone"), step, steps_.place(step)};
+    [[nodiscard]] Record new_record(Row fabric, const PairChange& change, Row step) const {
+        Record record{fabric, change, missing, default_zone_, step, steps_.place(step)};
         if (const Revision* zone = change.by) {
             const auto is_staged = [&](Node node) {
                 return staged_.contains({zone->id, node, change.gained});
@@ -341,13 +348,38 @@ private:
             const bool staged = step != missing && is_staged(change.a) && is_staged(change.b) &&
                                 !requested_.contains(zone->name);
             record.zone_name = zone->name;
-            record.cause = staged ? host_.intern("staged") : zone->cause;
-            record.omitted = zone->cause == host_.intern("omitted");
+            record.cause = staged ? staged_cause_ : zone->cause;
+            record.omitted = zone->cause == omitted_;
         }
-        records_.push_back(record);
+        return record;
+    }
+
+    // In batches, since an open default zone has millions.
+    void write_ends(Row first_row) {
+        constexpr std::size_t batch = 1024;
+        std::vector<std::string> texts(batch);
+        std::vector<sanwise_text> lent(batch);
+        std::vector<Symbol> symbols(batch);
+        for (std::size_t start = 0; start < records_.size(); start += batch) {
+            const auto count = std::min(batch, records_.size() - start);
+            for (std::size_t i = 0; i < count; ++i) {
+                const Record& record = records_[start + i];
+                texts[i].assign(snapshots_.owner_name(record.first.a, record.fabric));
+                texts[i].append(" to ").append(
+                    snapshots_.owner_name(record.first.b, record.fabric));
+                lent[i] = to_abi(texts[i]);
+            }
+            host_.intern(std::span(lent).first(count), symbols.data());
+            for (std::size_t i = 0; i < count; ++i) {
+                pairs_.ends.set(first_row + static_cast<Row>(start + i), symbols[i]);
+            }
+        }
     }
 
     void write_pairs() {
+        const Row first_row = pairs_.size();
+        const Symbol gained = host_.intern("gained");
+        const Symbol lost = host_.intern("lost");
         for (const auto& [fabric, change, zone_name, cause, step, place, lasting, omitted] :
              records_) {
             const Row row = pairs_.add(place);
@@ -358,10 +390,7 @@ private:
             pairs_.host.set(row, value_or(snapshots_.host_of(change.a, fabric),
                                           snapshots_.host_of(change.b, fabric)));
             pairs_.storage.set(row, snapshots_.storage_of(change.b, fabric));
-            pairs_.ends.set(
-                row, host_.intern(fmt::format("{} to {}", snapshots_.owner_name(change.a, fabric),
-                                              snapshots_.owner_name(change.b, fabric))));
-            pairs_.change.set(row, host_.intern(change.gained ? "gained" : "lost"));
+            pairs_.change.set(row, change.gained ? gained : lost);
             pairs_.zone_name.set(row, zone_name);
             pairs_.cause.set(row, cause);
             pairs_.omitted.set(row, truth(omitted));
@@ -373,6 +402,8 @@ private:
             pairs_.expected.set(
                 row, truth(!change.gained && snapshots_.is_expected(change.a, change.b)));
         }
+        write_ends(first_row);
+        records_.clear();
     }
 
     San& san_;
@@ -385,14 +416,16 @@ private:
     Steps steps_{host_};
     Pairs pairs_{host_};
     Symbol asked_ = host_.intern("asked");
+    Symbol default_zone_ = host_.intern("default-zone");
+    Symbol staged_cause_ = host_.intern("staged");
+    Symbol omitted_ = host_.intern("omitted");
 
     ZonesByFabric earlier_zones_;
     std::map<Row, State> states_;
     std::vector<Row> rerouted_;
     std::set<Symbol> requested_;                      // zones whose saved edits a script repeats
     std::set<std::tuple<Symbol, Node, bool>> staged_; // zone, member and whether it gains
-    std::vector<Record> records_;
-    boost::unordered_flat_map<std::pair<Row, std::uint64_t>, std::size_t> record_index_;
+    std::deque<Record> records_;
 };
 
 } // namespace

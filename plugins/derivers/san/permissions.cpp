@@ -109,9 +109,12 @@ void Permitted::add_default_candidates(std::vector<Node> moved, bool all_move,
         overflowed_ = true;
         return;
     }
+    // If all of them move, each pair would come twice.
+    const bool symmetric = movers.size() == partners.size();
+    candidates.reserve(candidates.size() + movers.size() * partners.size() / 2);
     for (const Node a : movers) {
         for (const Node b : partners) {
-            if (a != b) {
+            if (symmetric ? a < b : a != b) {
                 candidates.emplace(unordered_key(a, b), nullptr);
             }
         }
@@ -145,7 +148,7 @@ std::vector<PairChange> Permitted::apply(std::vector<Revision>& revisions, bool 
         return permits(change.a, change.b) != change.gained;
     });
     std::sort(changes.begin(), changes.end(), [](const PairChange& x, const PairChange& y) {
-        return std::pair(x.a, x.b) < std::pair(y.a, y.b);
+        return pair_key(x.a, x.b) < pair_key(y.a, y.b);
     });
     return changes;
 }
