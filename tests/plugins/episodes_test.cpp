@@ -95,6 +95,18 @@ TEST(ContextRetriever, FindsAnEarlierMilderCaseOfTheSameFailure) {
     EXPECT_TRUE(std::ranges::is_sorted(matches, {}, &Match::distance));
 }
 
+TEST(ContextRetriever, SkipsNoRowThatAFullRankingPutsFirst) {
+    Recording recording = recurrences();
+    for (const Row row : {300U, 465U, 570U, 649U}) {
+        const auto all = recording.similar({row, row}, row);
+        const auto best = recording.similar({row, row}, 5);
+        ASSERT_EQ(best.size(), 5);
+        for (std::size_t rank = 0; rank < best.size(); ++rank) {
+            EXPECT_EQ(best[rank].row, all[rank].row) << row;
+        }
+    }
+}
+
 TEST(ContextRetriever, PutsAnExactTwinFirst) {
     Recording recording = recurrences();
     for (const std::string& name : Recording::numbered(30)) {

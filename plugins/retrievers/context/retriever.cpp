@@ -12,6 +12,9 @@ constexpr float newest_weight = 0.3F; // in the running mean that is a row's con
 
 constexpr float least_weight = 0.1F;
 
+constexpr Row rows_per_pass = 256;
+constexpr std::size_t queries_per_batch = 48;
+
 /// A column for each row of the series.
 struct Departures {
     Eigen::MatrixXf own;
@@ -69,41 +72,102 @@ Departures departures_of(const Host& host, const Series& series) {
     return {std::move(own), std::move(context)};
 }
 
-std::vector<Match> nearest(const Departures& departures, Query query, std::size_t top) {
-    const auto apart = [&](const Eigen::MatrixXf& rows, Row row) {
+bool nearer(Match one, Match other) {
+    return std::tie(one.distance, one.row) < std::tie(other.distance, other.row);
+}
+
+/// Keeps the `top` nearest in a heap with the worst on top.
+void offer(const Departures& departures, Query query, Row row, std::size_t top,
+           std::vector<Match>& matches) {
+    const auto apart = [&](const Eigen::MatrixXf& rows) {
         return (rows.col(row) - rows.col(query.row)).squaredNorm();
     };
-    const auto nearer = [](Match one, Match other) {
-        return std::tie(one.distance, one.row) < std::tie(other.distance, other.row);
-    };
-    std::vector<Match> matches;
-    for (Row row = 0; row < query.before && top > 0; ++row) {
-        // A geometric mean, so that a row's exact twin is at distance 0 whatever led up to it.
-        const Match match{row, apart(departures.own, row) * apart(departures.context, row)};
-        if (row == query.row || (matches.size() == top && !nearer(match, matches.front()))) {
-            continue;
-        }
-        if (matches.size() == top) {
-            std::ranges::pop_heap(matches, nearer);
-            matches.pop_back();
-        }
-        matches.push_back(match);
-        std::ranges::push_heap(matches, nearer);
+    // A geometric mean, so that a row's exact twin is at distance 0 whatever led up to it.
+    const Match match{row, apart(departures.own) * apart(departures.context)};
+    if (row == query.row || (matches.size() == top && !nearer(match, matches.front()))) {
+        return;
     }
-    std::ranges::sort_heap(matches, nearer);
-    for (Match& match : matches) {
-        match.distance = std::sqrt(std::sqrt(match.distance));
+    if (matches.size() == top) {
+        std::ranges::pop_heap(matches, nearer);
+        matches.pop_back();
     }
-    return matches;
+    matches.push_back(match);
+    std::ranges::push_heap(matches, nearer);
+}
+
+/// Lower bounds on the squared distances from a block of rows to some queries. A matrix product
+/// gives them several times faster than the distances, and they allow for its rounding.
+class LowerBounds {
+public:
+    LowerBounds(const Eigen::MatrixXf& rows, std::span<const Query> queries)
+        : rows_(&rows), targets_(rows.rows(), static_cast<Index>(queries.size())),
+          shrink_(1 -
+                  4 * static_cast<float>(rows.rows() + 4) * std::numeric_limits<float>::epsilon()) {
+        for (Index i = 0; i < targets_.cols(); ++i) {
+            targets_.col(i) = rows.col(queries[static_cast<std::size_t>(i)].row);
+        }
+        target_lengths_ = shrink_ * targets_.colwise().squaredNorm().transpose();
+    }
+
+    void move_to(Index first, Index count) {
+        const auto block = rows_->middleCols(first, count);
+        lengths_ = shrink_ * block.colwise().squaredNorm().transpose();
+        products_.noalias() = block.transpose() * targets_;
+    }
+
+    [[nodiscard]] auto to(Index query) const {
+        return (lengths_ + target_lengths_[query] - 2 * products_.col(query).array()).max(0.0F);
+    }
+
+private:
+    const Eigen::MatrixXf* rows_;
+    Eigen::MatrixXf targets_;
+    float shrink_;
+    Eigen::ArrayXf target_lengths_;
+    Eigen::ArrayXf lengths_;
+    Eigen::MatrixXf products_;
+};
+
+void find_nearest(const Departures& departures, std::span<const Query> queries, std::size_t top,
+                  std::span<std::vector<Match>> matches) {
+    LowerBounds own(departures.own, queries);
+    LowerBounds context(departures.context, queries);
+    const Row horizon = std::ranges::max(queries, {}, &Query::before).before;
+    Eigen::ArrayXf bounds;
+    for (Row first = 0; first < horizon && top > 0; first += rows_per_pass) {
+        const Row end = std::min(first + rows_per_pass, horizon);
+        own.move_to(first, end - first);
+        context.move_to(first, end - first);
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            bounds = own.to(static_cast<Index>(i)) * context.to(static_cast<Index>(i));
+            const auto is_beyond = [&](float bound) {
+                return matches[i].size() == top && bound > matches[i].front().distance;
+            };
+            const Row last = is_beyond(bounds.minCoeff()) ? 0 : std::min(end, queries[i].before);
+            for (Row row = first; row < last; ++row) {
+                if (!is_beyond(bounds[row - first])) {
+                    offer(departures, queries[i], row, top, matches[i]);
+                }
+            }
+        }
+    }
 }
 
 Matches retrieve_in_context(const Host& host, const Series& series, std::span<const Query> queries,
                             std::size_t top) {
     const Departures departures = departures_of(host, series);
     Matches matches(queries.size());
-    parallel_for(host, queries.size(), [&](std::size_t index) {
-        matches[index] = nearest(departures, queries[index], top);
-    });
+    parallel_blocks(host, queries.size(), queries_per_batch,
+                    [&](std::size_t begin, std::size_t end) {
+                        find_nearest(departures, queries.subspan(begin, end - begin), top,
+                                     std::span(matches).subspan(begin));
+                    });
+    for (auto& nearest : matches) {
+        std::ranges::sort_heap(nearest, nearer);
+        for (Match& match : nearest) {
+            match.distance = std::sqrt(std::sqrt(match.distance));
+        }
+    }
     return matches;
 }
 
