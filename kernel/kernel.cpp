@@ -250,7 +250,8 @@ void Kernel::simulate(std::vector<InputFile>& scripts, const std::string& encodi
 
 void Kernel::derive(Snapshot& snapshot, const TableFilter& wanted, const Snapshot* earlier) const {
     for (const Manifest& plugin : plugins_) {
-        if (!plugin.refusal.empty() && plugin.kind != "deriver") {
+        // A deriver is missed when its turn comes, and its rules are missed in any case.
+        if (!plugin.refusal.empty() && (plugin.kind != "deriver" || !plugin.rule_packs.empty())) {
             report_refused(plugin, snapshot);
         }
     }

@@ -14,7 +14,7 @@ namespace {
 // Boost wraps the loader's words in its own.
 std::string loader_reason(const std::string& message) {
     std::string reason = message;
-    RE2::PartialMatch(message, R"(dlerror: (?:/.*?\.so: )?(.*)\))", &reason);
+    RE2::PartialMatch(message, R"(dlerror[^:]*: (?:/.*?\.so: )?(.*)\))", &reason);
     return "it cannot be loaded: " + reason;
 }
 

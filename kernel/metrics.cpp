@@ -52,6 +52,8 @@ const Manifest* bundle_source_for(const Kernel& kernel, const InputFile& file) {
     return found == kernel.plugins().end() ? nullptr : &*found;
 }
 
+} // namespace
+
 const Manifest* metrics_source_for(const Kernel& kernel, const std::string& content) {
     const auto length = std::min(content.size(), searched_length);
     for (const auto anchor : {RE2::ANCHOR_START, RE2::UNANCHORED}) {
@@ -65,8 +67,6 @@ const Manifest* metrics_source_for(const Kernel& kernel, const std::string& cont
     }
     return nullptr;
 }
-
-} // namespace
 
 const sanwise_metrics metrics_service{add_samples, find_setting};
 

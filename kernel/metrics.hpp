@@ -14,6 +14,9 @@ struct MetricsIntake {
     std::vector<std::shared_ptr<void>> owners;
 };
 
+/// The source that gets monitoring data with this decoded content, or null.
+const Manifest* metrics_source_for(const Kernel& kernel, const std::string& content);
+
 /// Decodes the files in place. What was unread or assumed goes to `remarks`, whose symbols name
 /// the files.
 void read_metrics(const Kernel& kernel, std::vector<InputFile>& files, const std::string& encoding,

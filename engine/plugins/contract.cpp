@@ -1,6 +1,7 @@
 #include "engine/plugins/contract.hpp"
 
 #include "engine/examples.hpp"
+#include "engine/health/names.hpp"
 #include "engine/plugins/child.hpp"
 #include "engine/plugins/trials.hpp"
 #include "support/error.hpp"
@@ -209,6 +210,12 @@ public:
         const std::string offered = checks_.back().detail;
         if (!plugin.rule_packs.empty()) {
             check("rules", [&](const BeginStep& begin) { return try_rules(subject_, begin); });
+        }
+        if (!plugin.metric_names.empty()) {
+            check("metric names", [&](const BeginStep&) {
+                const MetricNames names(subject_.workspace, {});
+                return "well-formed";
+            });
         }
         for (const auto& ability : abilities_of(plugin)) {
             if (reads_servers(plugin) && ability == "metrics-source") {

@@ -91,6 +91,19 @@ rules.too-many-paths = { limit = 3 }
     EXPECT_EQ(box.use("check racks").code, 0);
 }
 
+TEST(Plugins, APluginBringsSymptomsAndTheNamesOfItsMetrics) {
+    const PluginBox box("source", "rules = ['symptoms.toml']\nmetric_names = ['names.toml']");
+    box.write(
+        {{"p/names.toml", "metric = [{ name = 'crc_errors', is = 'total', from = ['oops'] }]"},
+         {"p/symptoms.toml",
+          "[[rule]]\nid = 'any-crc'\nfor = 'port_health'\nwhen = 'crc_errors.rise > 0'"},
+         {"m.csv", "time,s1/4/oops\n2026-03-14 02:00,5\n2026-03-14 02:01,9\n"}});
+    const auto outcome = box.use("check --metrics m.csv --only any-crc");
+    EXPECT_THAT(outcome.out, HasSubstr("warning[any-crc]")) << outcome.err;
+    box.write({{"p/names.toml", "metric = [{ nmae = 'crc_errors' }]"}});
+    EXPECT_THAT(box.run("plugins test p/faulty.so").out, HasSubstr("FAILED   metric names"));
+}
+
 TEST(Plugins, APluginsRuleCannotReplaceAShippedOne) {
     const PluginBox box("source", "rules = ['racks.toml']");
     box.write({{"p/racks.toml", replaced(tall_rack_rule, "rack-too-tall", "too-many-paths")}});

@@ -1,7 +1,7 @@
 // States arrays in the neutral tables.
 #include "common/arrays/steps.hpp"
 
-#include <sanwise/table_writer.hpp>
+#include <sanwise/tables.hpp>
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@ namespace {
 
 class Statement {
 public:
-    Statement(const Host& host, std::string_view vendor) : host_(host), vendor_(vendor) {}
+    Statement(const Host& host, std::string_view vendor) : tables_(host), vendor_(vendor) {}
 
     void add(const Array& array) {
         array_ = &array;
@@ -33,18 +33,10 @@ public:
         add_coverage();
     }
 
-    void commit() {
-        for (auto& [name, writer] : tables_) {
-            writer.commit();
-        }
-    }
+    void commit() { tables_.commit(); }
 
 private:
-    TableWriter& table(std::string_view name) {
-        return tables_.try_emplace(name, host_, name).first->second;
-    }
-
-    TableWriter& row(std::string_view name, Place place) { return table(name).add(place); }
+    TableWriter& row(std::string_view name, Place place) { return tables_[name].add(place); }
 
     TableWriter& owned_row(std::string_view name, Place place, std::string_view key) {
         return row(name, place).set("id", id(key)).set("storage", array_->name);
@@ -131,7 +123,7 @@ private:
             all.complete = all.complete && set.complete;
         }
         owned_row("port_set", mapping.place, name).set("complete", all.complete);
-        TableWriter& members = table("port_set_member");
+        TableWriter& members = tables_["port_set_member"];
         for (const auto& wwpn : all.wwpns) {
             members.add(mapping.place).set("port_set", id(name)).set("wwpn", wwpn);
         }
@@ -158,21 +150,17 @@ private:
         for (const std::string_view name :
              {"array_port", "host_object", "host_object_member", "volume", "masking"}) {
             if (const auto gap = array_->gaps.find(name); gap != array_->gaps.end()) {
-                row("coverage", array_->place)
-                    .set("table", name)
-                    .set("scope", fmt::format("storage:{}", array_->name))
-                    .set("complete", false)
-                    .set("command", join(gap->second, "; "));
+                tables_.gap(array_->place, name, fmt::format("storage:{}", array_->name),
+                            join(gap->second, "; "));
             } else {
-                table(name);
+                tables_[name];
             }
         }
     }
 
-    const Host& host_;
+    Tables tables_;
     std::string_view vendor_;
     const Array* array_ = nullptr;
-    std::map<std::string_view, TableWriter> tables_;
 };
 
 } // namespace

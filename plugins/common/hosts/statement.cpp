@@ -5,10 +5,6 @@
 
 namespace sanwise::hosts {
 
-TableWriter& Statement::table(std::string_view name) {
-    return tables_.try_emplace(name, *host_, name).first->second;
-}
-
 TableWriter& Statement::add_host(const Capture& capture, std::string_view os) {
     return table("host")
         .add(capture.place())
@@ -20,18 +16,7 @@ TableWriter& Statement::add_host(const Capture& capture, std::string_view os) {
 }
 
 void Statement::add_gap(const Capture& capture, std::string_view name, std::string_view command) {
-    table("coverage")
-        .add(capture.place())
-        .set("table", name)
-        .set("scope", "host:" + capture.name)
-        .set("complete", false)
-        .set("command", command);
-}
-
-void Statement::commit() {
-    for (auto& [name, writer] : tables_) {
-        writer.commit();
-    }
+    tables_.gap(capture.place(), name, "host:" + capture.name, command);
 }
 
 std::string host_wwn(std::string_view text) {

@@ -3,24 +3,23 @@
 
 #include "common/hosts/capture.hpp"
 
-#include <sanwise/table_writer.hpp>
+#include <sanwise/tables.hpp>
 
 namespace sanwise::hosts {
 
 class Statement {
 public:
-    explicit Statement(const Host& host) : host_(&host) {}
+    explicit Statement(const Host& host) : tables_(host) {}
 
     /// A table exists from its first use on, even without rows.
-    TableWriter& table(std::string_view name);
+    TableWriter& table(std::string_view name) { return tables_[name]; }
     TableWriter& add_host(const Capture& capture, std::string_view os);
     /// Rows of a table may be missing for this host, until the command is captured.
     void add_gap(const Capture& capture, std::string_view name, std::string_view command);
-    void commit();
+    void commit() { tables_.commit(); }
 
 private:
-    const Host* host_;
-    std::map<std::string_view, TableWriter> tables_;
+    Tables tables_;
 };
 
 /// With colons; empty for anything else, and for what drivers print when they have no name.

@@ -118,10 +118,6 @@ void state_physical(Statement& out, std::vector<Capture> captures) {
 
 } // namespace
 
-TableWriter& Statement::table(std::string_view name) {
-    return tables_.try_emplace(name, host, name).first->second;
-}
-
 std::string Statement::unique_id(std::string_view table, const std::string& wanted) {
     auto id = wanted;
     for (int number = 2; !ids_.emplace(table, id).second; ++number) {
@@ -141,26 +137,13 @@ void Statement::cover_switch(std::string_view id, std::string_view fact, std::st
 
 void Statement::add_coverage(std::string_view scope, std::string_view fact, bool complete,
                              std::string_view command) {
-    const auto dot = std::min(fact.find('.'), fact.size());
-    table("coverage")
-        .add(nowhere)
-        .set("table", fact.substr(0, dot))
-        .set("column", fact.substr(std::min(dot + 1, fact.size())))
-        .set("scope", scope)
-        .set("complete", complete)
-        .set("command", command);
+    tables_.gap(nowhere, fact, scope, command).set("complete", complete);
 }
 
 void Statement::report_damage(const Listing<ZoningObject>& listing) {
     if (listing.extent == Extent::damaged && !listing.damage.empty() &&
         damaged_places_.emplace(listing.place.file, listing.place.line).second) {
         host.unread(listing.place, listing.damage);
-    }
-}
-
-void Statement::commit() {
-    for (auto& [name, rows] : tables_) {
-        rows.commit();
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "common/switches/fabrics.hpp"
 
-#include <sanwise/table_writer.hpp>
+#include <sanwise/tables.hpp>
 
 #include <set>
 
@@ -46,7 +46,7 @@ class Statement {
 public:
     Statement(const Host& services, const Vendor& maker) : host(services), vendor(maker) {}
 
-    TableWriter& table(std::string_view name);
+    TableWriter& table(std::string_view name) { return tables_[name]; }
     /// The wanted id, numbered if another row of the table has it.
     std::string unique_id(std::string_view table, const std::string& wanted);
     void cover(std::string_view fabric, std::string_view fact, bool complete,
@@ -54,7 +54,7 @@ public:
     void cover_switch(std::string_view id, std::string_view fact, std::string_view command);
     /// Reports zoning that is cut short or filtered, once for each place.
     void report_damage(const Listing<ZoningObject>& listing);
-    void commit();
+    void commit() { tables_.commit(); }
 
     const Host& host;
     const Vendor& vendor;
@@ -64,7 +64,7 @@ private:
     void add_coverage(std::string_view scope, std::string_view fact, bool complete,
                       std::string_view command);
 
-    std::map<std::string_view, TableWriter> tables_;
+    Tables tables_{host};
     std::set<std::pair<std::string_view, std::string>> ids_;
     std::set<std::pair<Symbol, std::uint32_t>> damaged_places_;
 };

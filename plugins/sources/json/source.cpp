@@ -14,10 +14,6 @@ namespace {
 
 namespace ondemand = simdjson::ondemand;
 using ondemand::json_type;
-#ifndef SANWISE_FILE_PADDING
-#define SANWISE_FILE_PADDING 64
-#endif
-
 constexpr std::size_t most_columns = 2000;
 static_assert(SANWISE_FILE_PADDING >= simdjson::SIMDJSON_PADDING);
 

@@ -27,9 +27,9 @@ std::string host_of(const Service& service, const Resource& function, Tables& ou
             .set("id", id)
             .set("captured", true)
             .set("guessed", registered.empty());
-        out.gap("multipath_device", "", fmt::format("host:{}", id), "");
+        out.gap(nowhere, "multipath_device", fmt::format("host:{}", id), "");
         if (chassis.empty() || !service.has_all(fmt::format("{}/NetworkAdapters", chassis))) {
-            out.gap("host_port", "", fmt::format("host:{}", id),
+            out.gap(nowhere, "host_port", fmt::format("host:{}", id),
                     "GET each of the chassis's NetworkAdapters");
         }
     }
@@ -109,10 +109,10 @@ private:
         }
         // A fabric lists its own endpoints and connections, and an array may be on several.
         for (const auto* table : {"array_port", "host_object", "host_object_member", "masking"}) {
-            out_.gap(table, "", fmt::format("storage:{}", id), "");
+            out_.gap(nowhere, table, fmt::format("storage:{}", id), "");
         }
         if (!service_.has_all(fmt::format("{}/Volumes", uri))) {
-            out_.gap("volume", "", fmt::format("storage:{}", id),
+            out_.gap(nowhere, "volume", fmt::format("storage:{}", id),
                      fmt::format("GET {}/Volumes, and each member", uri));
         }
         return id;

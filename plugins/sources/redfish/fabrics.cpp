@@ -223,27 +223,27 @@ private:
 
     void state_coverage() {
         const auto need = [&](bool complete, std::string_view collection,
-                              std::initializer_list<std::pair<const char*, const char*>> facts) {
-            for (const auto& [table, column] : facts) {
+                              std::initializer_list<const char*> facts) {
+            for (const char* fact : facts) {
                 if (!complete) {
-                    out_.gap(table, column, fmt::format("fabric:{}", id_),
+                    out_.gap(nowhere, fact, fmt::format("fabric:{}", id_),
                              fmt::format("GET {}, and each member", under(collection)));
                 }
             }
         };
         need(service_.has_all(under("Zones")), "Zones",
-             {{"zone", "active"}, {"zone", "defined"}, {"zone_member", ""}, {"entry", ""}});
+             {"zone.active", "zone.defined", "zone_member", "entry"});
         need(endpoints_complete_ && service_.has_all(under("Endpoints")), "Endpoints",
-             {{"port", "logged_in"}, {"port", "role"}});
+             {"port.logged_in", "port.role"});
         need(ports_complete_ && service_.has_all(under("Switches")), "Switches/*/Ports",
-             {{"switch_port", ""}});
+             {"switch_port"});
         // Redfish has neither aliases nor a saved copy of zoning, and never shows that there is no
         // other fabric.
         for (const auto* table : {"zoneset", "alias", "isl"}) {
-            out_.gap(table, "", fmt::format("fabric:{}", id_), "");
+            out_.gap(nowhere, table, fmt::format("fabric:{}", id_), "");
         }
-        out_.gap("fabric", "drifted", fmt::format("fabric:{}", id_), "");
-        out_.gap("fabric", "", "", "");
+        out_.gap(nowhere, "fabric.drifted", fmt::format("fabric:{}", id_), "");
+        out_.gap(nowhere, "fabric", "", "");
     }
 
     const Service& service_;

@@ -83,21 +83,4 @@ std::pair<std::string, bool> Tables::id_for(std::string_view table, std::string_
     return {known->second, is_new};
 }
 
-void Tables::gap(std::string_view table, std::string_view column, const std::string& scope,
-                 std::string_view command) {
-    (*this)["coverage"]
-        .add(nowhere)
-        .set("table", table)
-        .set("column", column)
-        .set("scope", scope)
-        .set("complete", false)
-        .set("command", command);
-}
-
-void Tables::commit() {
-    for (auto& [name, rows] : tables_) {
-        rows.commit();
-    }
-}
-
 } // namespace sanwise::redfish

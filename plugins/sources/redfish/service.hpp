@@ -4,7 +4,7 @@
 #include "common/records/records.hpp"
 
 #include <sanwise/plugin.hpp>
-#include <sanwise/table_writer.hpp>
+#include <sanwise/tables.hpp>
 
 #include <map>
 #include <set>
@@ -46,26 +46,19 @@ private:
 /// The address up to the member of a collection, such as a port's switch; empty if it is in none.
 std::string_view ancestor(std::string_view uri, std::string_view collection);
 
-class Tables {
+class Tables : public sanwise::Tables {
 public:
-    explicit Tables(const Host& services) : host(services) {}
+    explicit Tables(const Host& services) : sanwise::Tables(services), host(services) {}
 
-    TableWriter& operator[](std::string_view name) {
-        return tables_.try_emplace(name, host, name).first->second;
-    }
     /// The id of what is at an address in this service: the wanted one, numbered if it is taken.
     /// The second is true the first time.
     std::pair<std::string, bool> id_for(std::string_view table, std::string_view uri,
                                         const std::string& wanted);
-    void gap(std::string_view table, std::string_view column, const std::string& scope,
-             std::string_view command);
     void next_service() { ids_.clear(); }
-    void commit();
 
     const Host& host;
 
 private:
-    std::map<std::string_view, TableWriter> tables_;
     std::map<std::pair<std::string_view, std::string>, std::string> ids_;
     std::set<std::pair<std::string_view, std::string>> taken_;
 };

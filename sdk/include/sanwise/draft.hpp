@@ -1,7 +1,7 @@
 // How a deriver reads and extends tables.
 #pragma once
 
-#include <sanwise/host.hpp>
+#include <sanwise/plugin.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -90,7 +90,7 @@ public:
     using References = Field<Row, SANWISE_REFERENCE>;
 
     Draft(const Host& host, std::string_view name)
-        : host_(&host), name_(name), given_(host.find(name)), present_(given_ != nullptr),
+        : host_(host), name_(name), given_(host.find(name)), present_(given_ != nullptr),
           given_rows_(present_ ? static_cast<Row>(given_->rows) : 0) {}
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
@@ -123,7 +123,7 @@ public:
         for (const auto& collect : collectors_) {
             collect(columns);
         }
-        host_->update(
+        host_.update(
             {to_abi(name_), size(), columns.data(), columns.size(), added_.data(), added_.size()});
     }
 
@@ -138,7 +138,7 @@ private:
         return nullptr;
     }
 
-    const Host* host_;
+    Host host_;
     std::string_view name_;
     const sanwise_table* given_;
     bool present_;

@@ -6,7 +6,8 @@
  *
  * Memory: nobody frees what the other side allocated. Arguments are borrowed for the length of the
  * call unless a comment says otherwise.
- * Threads: call the host only from the thread on which it called the plugin.
+ * Threads: call the host only from the thread on which it called the plugin; services.h has
+ * the exceptions.
  * Errors: no exception or longjmp may cross this boundary. */
 #ifndef SANWISE_PLUGIN_H
 #define SANWISE_PLUGIN_H
@@ -66,6 +67,10 @@ typedef struct sanwise_table {
     const sanwise_place* places; /* of the last `place_count` rows */
     size_t place_count;
 } sanwise_table;
+
+/* So many bytes, of no particular value, can be read after a file's content, as vector parsers do.
+ */
+#define SANWISE_FILE_PADDING 64
 
 typedef struct sanwise_file {
     sanwise_text name;    /* as shown to the user; not always a path that can be opened */

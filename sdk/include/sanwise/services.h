@@ -9,7 +9,8 @@
 #define SANWISE_THREADS "threads/1"
 typedef struct sanwise_threads {
     /* Runs task(argument, 0) to task(argument, count - 1), in any order and on any thread, and
-     * returns when all are done. A task may use this service, and no other. */
+     * returns when all are done. A task may use this service, and one task at a time may use the
+     * symbols service. It may use no other. */
     void (*run)(const sanwise_host* host, size_t count, void (*task)(void* argument, size_t index),
                 void* argument);
 } sanwise_threads;

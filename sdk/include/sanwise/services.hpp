@@ -58,7 +58,8 @@ inline std::pair<std::string_view, double> option(const Host& host, std::string_
 } // namespace detail
 
 /// Runs `task(0)` to `task(count - 1)` on the host's threads. Of the host, a task may use only
-/// this. If tasks throw, the exception of the first one in order is thrown again.
+/// this and, one task at a time, symbols. If tasks throw, the exception of the first one in order
+/// is thrown again.
 template <class Task>
 void parallel_for(const Host& host, std::size_t count, const Task& task) {
     std::mutex mutex;

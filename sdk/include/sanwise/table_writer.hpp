@@ -4,6 +4,9 @@
 #include <sanwise/host.hpp>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
 #include <concepts>
 #include <optional>
 #include <string>
@@ -18,7 +21,7 @@ namespace sanwise {
 ///     zones.commit();
 class TableWriter {
 public:
-    TableWriter(const Host& host, std::string_view name) : host_(&host), name_(name) {}
+    TableWriter(const Host& host, std::string_view name) : host_(host), name_(name) {}
 
     TableWriter& add(Place place) {
         places_.push_back(place);
@@ -41,7 +44,7 @@ public:
         Column& target = columns_[column(name)];
         flush(target);
         target.cells.resize(places_.size(), missing);
-        target.cells.back() = host_->intern(text);
+        target.cells.back() = host_.intern(text);
         return *this;
     }
 
@@ -52,6 +55,15 @@ public:
         } else {
             return set(name, std::to_string(value));
         }
+    }
+
+    /// NaN and the infinities are unknown.
+    template <std::floating_point Value>
+    TableWriter& set(std::string_view name, Value value) {
+        std::array<char, 64> text{};
+        const auto written = std::to_chars(text.data(), text.data() + text.size(), value);
+        return set(name,
+                   std::string_view(text.data(), std::isfinite(value) ? written.ptr : text.data()));
     }
 
     template <class Value>
@@ -80,8 +92,8 @@ public:
             const auto& cells = columns_[i].cells;
             columns.push_back({to_abi(names_[i]), SANWISE_TEXT, cells.data(), cells.size()});
         }
-        host_->append({to_abi(name_), places_.size(), columns.data(), columns.size(),
-                       places_.data(), places_.size()});
+        host_.append({to_abi(name_), places_.size(), columns.data(), columns.size(), places_.data(),
+                      places_.size()});
     }
 
 private:
@@ -96,12 +108,12 @@ private:
         if (!target.pending.empty()) {
             const auto filled = target.cells.size();
             target.cells.resize(filled + target.pending.size());
-            host_->intern(target.pending, &target.cells[filled]);
+            host_.intern(target.pending, &target.cells[filled]);
             target.pending.clear();
         }
     }
 
-    const Host* host_;
+    Host host_;
     std::string name_;
     std::vector<std::string> names_;
     std::vector<Column> columns_;

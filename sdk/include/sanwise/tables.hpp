@@ -10,13 +10,13 @@ namespace sanwise {
 /// Nothing reaches the host before `commit`.
 class Tables {
 public:
-    explicit Tables(const Host& host) : host_(&host) {}
+    explicit Tables(const Host& host) : host_(host) {}
 
     /// A table exists from its first use on. Even without rows, it then counts as complete.
     TableWriter& operator[](std::string_view name) {
         auto found = writers_.find(name);
         if (found == writers_.end()) {
-            found = writers_.try_emplace(std::string(name), *host_, name).first;
+            found = writers_.try_emplace(std::string(name), host_, name).first;
         }
         return found->second;
     }
@@ -43,7 +43,7 @@ public:
     }
 
 private:
-    const Host* host_;
+    Host host_;
     std::map<std::string, TableWriter, std::less<>> writers_;
 };
 
