@@ -3,6 +3,8 @@
 #include "support/error.hpp"
 #include "support/memory.hpp"
 
+#include <sanwise/plugin.h>
+
 #include <fmt/core.h>
 #include <simdjson.h>
 #include <unicode/ucnv.h>
@@ -32,7 +34,7 @@ std::string read_bytes(const std::filesystem::path& path) {
         if (wanted > largest_file) {
             throw failure("larger than the limit of 1 GiB");
         }
-        bytes.reserve(wanted + 64);
+        bytes.reserve(wanted + SANWISE_FILE_PADDING);
         prefer_large_pages(bytes.data(), wanted);
         bytes.resize(wanted);
         filled += std::fread(&bytes[filled], 1, wanted - filled, file.get());

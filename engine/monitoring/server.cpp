@@ -1,5 +1,6 @@
 #include "engine/monitoring/server.hpp"
 
+#include "kernel/lend.hpp"
 #include "kernel/methods.hpp"
 #include "support/literals.hpp"
 
@@ -135,12 +136,11 @@ void read_server(const Kernel& kernel, std::string_view url, const ServerOptions
                               fmt::format("login={}", login_in(url)),
                               fmt::format("ca-file={}", options.ca_file),
                               fmt::format("allow-clear-text={}", options.allow_clear_text)};
+    std::vector<InputFile> texts(std::max<std::size_t>(options.queries.size(), 1), {name});
     std::vector<sanwise_file> queries;
-    for (const std::string& query : options.queries) {
-        queries.push_back({to_abi(name), to_abi(query)});
-    }
-    if (queries.empty()) {
-        queries.push_back({to_abi(name)});
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+        texts[i].content = options.queries.empty() ? "" : options.queries[i];
+        queries.push_back(lend(texts[i]));
     }
     const Manifest& plugin = find_method(kernel, "source", "");
     const auto& source = kernel.library(plugin).interface<sanwise_source>(SANWISE_METRICS_SOURCE);
