@@ -141,6 +141,7 @@ std::int64_t Database::number(const std::string& sql, Arguments arguments) {
     return result;
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the database.
 void Database::run_script(const std::string& sql) {
     check(sqlite3_exec(handle(), sql.c_str(), nullptr, nullptr, nullptr));
 }

@@ -84,7 +84,8 @@ void create_private(const fs::path& path) {
     };
     fs::path folder;
     for (const auto& part : fs::absolute(path).parent_path()) {
-        if (!fs::exists(folder /= part)) {
+        folder /= part;
+        if (!fs::exists(folder)) {
             check(::mkdir(folder.c_str(), S_IRWXU));
         }
     }

@@ -11,7 +11,7 @@ namespace {
 double positive_number(const TomlTable& entry, std::string_view key, double fallback) {
     const auto given = entry.find(key);
     const double number = given ? given->node().value<double>().value_or(0) : fallback;
-    if (given && !(number > 0 && std::isfinite(number))) {
+    if (given && (number <= 0 || !std::isfinite(number))) {
         throw given->error("expected a number above 0");
     }
     return number;

@@ -155,8 +155,9 @@ std::vector<std::vector<Row>> episodes_of(const History& history, const State& s
 
 std::string proposed_cause(const std::string& name, std::size_t state, const Prepared& prepared) {
     std::vector<std::string> names;
+    names.reserve(prepared.incident.markers.size());
     for (const auto& [component, metric] : prepared.incident.markers) {
-        names.push_back(component + (component.empty() ? "" : "/") + metric);
+        names.push_back(fmt::format("{}{}{}", component, component.empty() ? "" : "/", metric));
     }
     names.resize(std::min<std::size_t>(names.size(), 2));
     return fmt::format("State {} of {}{}{}", state, name, names.empty() ? "" : ", marked by ",

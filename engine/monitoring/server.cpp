@@ -137,10 +137,10 @@ void read_server(const Kernel& kernel, std::string_view url, const ServerOptions
                               fmt::format("ca-file={}", options.ca_file),
                               fmt::format("allow-clear-text={}", options.allow_clear_text)};
     std::vector<InputFile> texts(std::max<std::size_t>(options.queries.size(), 1), {name});
-    std::vector<sanwise_file> queries;
+    std::vector<sanwise_file> queries(texts.size());
     for (std::size_t i = 0; i < texts.size(); ++i) {
         texts[i].content = options.queries.empty() ? "" : options.queries[i];
-        queries.push_back(lend(texts[i]));
+        queries[i] = lend(texts[i]);
     }
     const Manifest& plugin = find_method(kernel, "source", "");
     const auto& source = kernel.library(plugin).interface<sanwise_source>(SANWISE_METRICS_SOURCE);

@@ -65,7 +65,9 @@ std::string classified(const Host& host, const Method& method, const Series& ser
         classify(host, method, {features, labels, 2, {}, features, labels.size(), true});
     for (std::size_t row = 0; row < labels.size(); ++row) {
         const auto both = std::span(result.probabilities).subspan(2 * row, 2);
-        if (!(std::min(both[0], both[1]) >= 0 && std::abs(both[0] + both[1] - 1) < 1e-3)) {
+        const bool add_up =
+            std::min(both[0], both[1]) >= 0 && std::abs(both[0] + both[1] - 1) < 1e-3;
+        if (!add_up) {
             throw Breach("the probabilities of a row do not add up to 1");
         }
     }

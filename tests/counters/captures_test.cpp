@@ -130,8 +130,8 @@ TEST(Captures, CountersAmongAConfigurationAreNotUnread) {
     const std::string statistics = "stat_wtx   5   4-byte words transmitted\n";
     for (const auto& text :
          {porterrshow("1"), errors, zoning + errors + "switchName:\tcore\n", ports + errors,
-          ports + statistics, ports + "porterrshow:\n" + errors, interface, zones + interface,
-          "mds# show interface counters\n" + interface,
+          ports + statistics, (ports + "porterrshow:\n").append(errors), interface,
+          zones + interface, "mds# show interface counters\n" + interface,
           std::string("/sys/class/fc_host/host3/statistics/invalid_crc_count:0x2\n"),
           std::string("2024/03/01-10:02:00, [FW-1424], 73, FID 128, INFO, core, Changed.\n")}) {
         EXPECT_THAT(described(import_log(text).unread()), IsEmpty()) << text;

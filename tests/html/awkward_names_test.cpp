@@ -117,7 +117,7 @@ TEST_F(AwkwardNames, InAConfiguration) {
 TEST_F(AwkwardNames, InMonitoringDataAndSymptoms) {
     auto metrics = source_file("examples/slow-database/metrics.csv");
     for (const std::string metric : {"/write_ms", "/cache_hit_percent"}) {
-        metrics = replaced(metrics, "flash1" + metric,
+        metrics = replaced(metrics, fmt::format("flash1{}", metric),
                            csv_quoted(fmt::format("flash1{}{}", awkward, metric)));
     }
     box.write({{"night/" + awkward + ".csv", metrics}, {"words", awkward}});

@@ -71,6 +71,7 @@ Port read_optic(std::string_view text) {
         return {};
     }
     std::vector<double> values;
+    values.reserve(amounts.size());
     for (const auto& [number, unit] : amounts) {
         values.push_back(in_own_unit(number, unit.empty() ? amounts[0].unit : unit));
     }

@@ -57,7 +57,7 @@ std::size_t receive(char* bytes, std::size_t /*size*/, std::size_t count, void* 
     return 0;
 }
 
-bool may_pass(CURLcode code) {
+bool is_transient(CURLcode code) {
     return includes(std::array{CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT,
                                CURLE_OPERATION_TIMEDOUT, CURLE_GOT_NOTHING, CURLE_SEND_ERROR,
                                CURLE_RECV_ERROR, CURLE_PARTIAL_FILE, CURLE_HTTP2,
@@ -162,7 +162,7 @@ Answer Connection::ask(const Form& form) {
         const CURLcode code = curl_easy_perform(curl_.get());
         curl_easy_getinfo(curl_.get(), CURLINFO_RESPONSE_CODE, &answer.status);
         if (retry == endpoint_.retries ||
-            !(code == CURLE_OK ? may_pass(answer.status) : may_pass(code))) {
+            !(code == CURLE_OK ? may_pass(answer.status) : is_transient(code))) {
             if (code != CURLE_OK) {
                 refuse(code);
             }
@@ -195,7 +195,7 @@ void Connection::refuse(CURLcode code) const {
         throw BadRequest(fmt::format("no certificate in PEM form can be read ({})", reason));
     default: break;
     }
-    if (may_pass(code)) {
+    if (is_transient(code)) {
         throw Unavailable("the server cannot be reached: " + reason);
     }
     throw BadRequest(reason);
