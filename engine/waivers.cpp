@@ -5,14 +5,43 @@
 #include <fmt/chrono.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 namespace sanwise::engine {
 namespace {
 
-bool covers(const Waiver& waiver, const rules::Finding& finding) {
-    return waiver.rule == finding.rule->id.text &&
-           (waiver.entity == finding.entity || matches_glob(waiver.entity, finding.entity));
-}
+// A site may waive thousands of findings by name, so only wildcards are tried one by one.
+class WaiverIndex {
+public:
+    explicit WaiverIndex(const std::vector<Waiver>& waivers) {
+        for (const Waiver& waiver : waivers) {
+            const bool is_pattern = waiver.entity.find_first_of("*?[\\") != std::string::npos;
+            (is_pattern ? patterns_[waiver.rule] : named_[{waiver.rule, waiver.entity}])
+                .push_back(&waiver);
+        }
+    }
+
+    /// In the order of the site file.
+    [[nodiscard]] std::vector<const Waiver*> covering(const rules::Finding& finding) const {
+        const std::string_view rule = finding.rule->id.text;
+        std::vector<const Waiver*> found;
+        if (const auto named = named_.find({rule, finding.entity}); named != named_.end()) {
+            found = named->second;
+        }
+        if (const auto patterns = patterns_.find(rule); patterns != patterns_.end()) {
+            std::ranges::copy_if(
+                patterns->second, std::back_inserter(found),
+                [&](const Waiver* one) { return matches_glob(one->entity, finding.entity); });
+        }
+        std::ranges::sort(found);
+        return found;
+    }
+
+private:
+    std::map<std::pair<std::string_view, std::string_view>, std::vector<const Waiver*>> named_;
+    std::map<std::string_view, std::vector<const Waiver*>> patterns_;
+};
 
 // Silence shows that a waiver is stale only if its rule ran and could judge everything.
 bool was_judged(const CheckResult& result, const Waiver& waiver) {
@@ -37,10 +66,16 @@ void apply_waivers(CheckResult& result, const Site& site,
     auto& findings = result.verdicts.findings;
     snapshot.add("site_waiver").add("expired", SANWISE_BOOLEAN);
     snapshot.add("site_waiver").add("used", SANWISE_BOOLEAN);
+    const WaiverIndex index(waivers);
+    std::set<const Waiver*> in_use;
+    for (const auto* list : {&std::as_const(findings), &unreported}) {
+        for (const rules::Finding& finding : *list) {
+            const auto covering = index.covering(finding);
+            in_use.insert(covering.begin(), covering.end());
+        }
+    }
     for (const Waiver& waiver : waivers) {
-        const auto covered = [&](const rules::Finding& finding) { return covers(waiver, finding); };
-        const bool used =
-            std::ranges::any_of(findings, covered) || std::ranges::any_of(unreported, covered);
+        const bool used = in_use.contains(&waiver);
         snapshot.add_row("site_waiver", {snapshot.symbols.intern(site.name()), waiver.line},
                          {{"id", waiver.rule + "/" + waiver.entity},
                           {"rule", waiver.rule},
@@ -53,13 +88,13 @@ void apply_waivers(CheckResult& result, const Site& site,
             used || was_judged(result, waiver) ? truth(used) : missing;
     }
     std::erase_if(findings, [&](const rules::Finding& finding) {
-        const auto waiver = std::ranges::find_if(waivers, [&](const Waiver& one) {
-            return one.expires >= today && covers(one, finding);
-        });
-        if (waiver != waivers.end()) {
-            result.waived.push_back({finding, *waiver});
+        const auto covering = index.covering(finding);
+        const auto waiver = std::ranges::find_if(
+            covering, [&](const Waiver* one) { return one->expires >= today; });
+        if (waiver != covering.end()) {
+            result.waived.push_back({finding, **waiver});
         }
-        return waiver != waivers.end();
+        return waiver != covering.end();
     });
     auto on_waivers =
         rules::validate(rules::compile(result.rules, snapshot.schema, "waiver"), snapshot);

@@ -68,6 +68,20 @@ TEST_F(ChangeCommand, ADeclaredLossOrAWaiverLetsAChangePass) {
     EXPECT_THAT(waive("'01/02/2027'").err, HasSubstr("sanwise.toml:6"));
 }
 
+TEST_F(ChangeCommand, TheFirstWaiverInForceCountsWithOrWithoutWildcards) {
+    const auto waiver = [](std::string_view entity, std::string_view reason, int year) {
+        return fmt::format("[[waiver]]\nrule = 'change-activates-staged-edits'\nentity = '{}'\n"
+                           "reason = '{}'\nowner = 'storage'\nexpires = {}-01-01\n",
+                           entity, reason, year);
+    };
+    box.write({{"sanwise.toml", waiver("f*", "too old", 2020) + waiver("fabric:?", "first", 2999) +
+                                    waiver("fabric:A", "second", 2999)}});
+    const auto out = box.run("check site --change a.txt").out;
+    EXPECT_THAT(out, HasSubstr("first (storage"));
+    EXPECT_THAT(out, Not(HasSubstr("second (storage")));
+    EXPECT_THAT(out, Not(HasSubstr("waiver-stale")));
+}
+
 TEST_F(ChangeCommand, WritesARollbackForEachSwitch) {
     EXPECT_EQ(box.run("check site --change a.txt --change b.txt --rollback undo.txt").code, 1);
     const auto undone = box.run(
