@@ -82,6 +82,13 @@ void AliasSession::set_mode(bool enhanced) {
 }
 
 void AliasSession::follow_renames(Fabric& fabric) const {
+    if (renames_.empty()) {
+        return;
+    }
+    Database enforced;
+    for (const auto& entry : fabric.enforced) {
+        enforced.put(Kind::zone, entry.second);
+    }
     for (const auto& [from, to] : renames_) {
         const Member old_member{"device-alias", from};
         const Member new_member{"device-alias", to, {}, simulation_->place};
@@ -90,13 +97,9 @@ void AliasSession::follow_renames(Fabric& fabric) const {
         if (!was_open) {
             fabric.defined.commit();
         }
-        Database enforced;
-        for (const auto& entry : fabric.enforced) {
-            enforced.put(Kind::zone, entry.second);
-        }
         enforced.replace_member(old_member, new_member);
-        fabric.enforced = enforced.all(Kind::zone);
     }
+    fabric.enforced = enforced.all(Kind::zone);
 }
 
 void AliasSession::report_live(const Fabric& fabric, Name name, const Object& old) const {
