@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import resource
 import statistics
 import subprocess
 import tempfile
@@ -23,6 +24,8 @@ class Side:
     command: Sequence[str | Path]
     folder: Path = ROOT
     times_itself: bool = False  # its first word is its time, without its start-up
+    exits: Sequence[int] = (0,)
+    quiet: bool = False  # its standard error is kept for a failure
 
 
 @dataclass(frozen=True)
@@ -30,20 +33,33 @@ class Run:
     seconds: float
     mebibytes: float
     output: str
+    cpu_seconds: float = 0
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def run_once(side: Side) -> Run:
     with tempfile.TemporaryDirectory() as folder, open(Path(folder, "out"), "w+") as output:
         # GNU time reports the peak, since a child of this process would start with its size.
-        command = ["/usr/bin/time", "-f", "%M", "-o", f"{folder}/peak", *map(str, side.command)]
+        command = ["/usr/bin/time", "-qf", "%M", "-o", f"{folder}/peak", *map(str, side.command)]
         environment = os.environ | TWO_THREADS | {"SANWISE_KB": str(Path(folder, "none.db"))}
-        start = time.perf_counter()
-        subprocess.run(command, cwd=side.folder, env=environment, stdout=output, check=True)
-        seconds = time.perf_counter() - start
+        errors = subprocess.PIPE if side.quiet else None
+        start, cpu_before = time.perf_counter(), cpu_of_children()
+        process = subprocess.run(
+            command, cwd=side.folder, env=environment, stdout=output, stderr=errors, text=True
+        )
+        seconds, cpu_seconds = time.perf_counter() - start, cpu_of_children() - cpu_before
+        if process.returncode not in side.exits:
+            process.check_returncode()
         output.seek(0)
         if side.times_itself:
             seconds = float(output.readline().split()[0])
-        return Run(seconds, int(Path(folder, "peak").read_text()) / 1024, output.read())
+        return Run(
+            seconds, int(Path(folder, "peak").read_text()) / 1024, output.read(), cpu_seconds
+        )
 
 
 def race(sides: Sequence[Side], repeats: int) -> list[Run]:
