@@ -25,6 +25,27 @@ std::string_view own_name(const Metric& metric) {
         std::min(name.size(), metric.component.empty() ? 0 : metric.component.size() + 1));
 }
 
+std::string_view bare_name(const Metric& metric) {
+    const auto name = own_name(metric);
+    return name.ends_with('}') ? name.substr(0, name.find('{')) : name;
+}
+
+std::string subject_name(const Metric& metric) {
+    if (!metric.component.empty()) {
+        return metric.component;
+    }
+    std::deque<std::string_view> values;
+    for (const auto label : split(own_name(metric).substr(bare_name(metric).size()), "{},")) {
+        const auto parts = split(label, "=\" ");
+        if (parts.size() > 1 && is_one_of(parts[0], {"instance", "host", "switch"})) {
+            values.push_front(parts[1]);
+        } else if (parts.size() > 1 && is_one_of(parts[0], {"fc_host", "port", "device"})) {
+            values.push_back(parts[1]);
+        }
+    }
+    return join(values, "/");
+}
+
 MetricNames::MetricNames(const Workspace& workspace, const Site& site) {
     if (site.file() != nullptr) {
         read(*site.file());
@@ -65,14 +86,14 @@ void MetricNames::read(const TomlTable& file) {
 
 const Meaning* MetricNames::find(const Metric& metric) {
     // Spreadsheets write `CRC Errors` for `crc_errors`.
-    const auto [known, is_new] = found_.try_emplace(schema_name(own_name(metric)));
+    const auto [known, is_new] = found_.try_emplace(schema_name(bare_name(metric)));
     for (auto pattern = patterns_.begin();
          is_new && known->second == nullptr && pattern != patterns_.end(); ++pattern) {
         known->second = matches_glob(pattern->first, known->first) ? pattern->second : nullptr;
     }
     const Meaning* meaning = known->second;
     const auto is_excepted = [&](const std::string& pattern) {
-        return matches_glob(pattern, lower(metric.component));
+        return matches_glob(pattern, lower(subject_name(metric)));
     };
     return meaning == nullptr || std::ranges::any_of(meaning->except, is_excepted) ? nullptr
                                                                                    : meaning;

@@ -41,5 +41,9 @@ private:
 
 /// A metric's name without its component.
 std::string_view own_name(const Metric& metric);
+/// Also without the labels that Prometheus writes after it in braces.
+std::string_view bare_name(const Metric& metric);
+/// Its component or, if it has none, the one that its labels name.
+std::string subject_name(const Metric& metric);
 
 } // namespace sanwise::engine

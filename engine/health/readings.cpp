@@ -115,10 +115,16 @@ public:
                                                      SampleForm form,
                                                      const Samples& samples) const {
         if (!meaning.per.empty()) {
-            const auto prefix = metric.name.substr(0, metric.name.size() - own_name(metric).size());
-            return quotients_of(samples, samples_of(prefix + meaning.per));
+            auto divisor = metric.name;
+            divisor.replace(divisor.size() - own_name(metric).size(), bare_name(metric).size(),
+                            meaning.per);
+            return quotients_of(samples, samples_of(divisor));
         }
         auto intervals = form == SampleForm::total ? rises_of(samples) : levels_of(samples);
+        // A log that lies within one minute has a single row.
+        if (form == SampleForm::rate && intervals.size() == 1) {
+            intervals[0].from = intervals[0].to - 60;
+        }
         if (form == SampleForm::count) {
             std::erase_if(intervals, [](const Interval& one) { return one.from == one.to; });
             for (Interval& interval : intervals) {
@@ -166,18 +172,22 @@ public:
         const bool is_flow = form != SampleForm::level && meaning.per.empty();
         snapshot_.add_row("metric", place_of(samples.back()),
                           {{"id", metric.name},
-                           {"component", metric.component},
-                           {"label", own_name(metric)},
+                           {"component", subject_name(metric)},
+                           {"label", bare_name(metric)},
+                           {"unit", metric.unit},
                            {"name", meaning.name},
                            {"flow", is_flow ? "true" : "false"},
                            {"timed", timed_ ? "true" : "false"}});
+        counts_.numbers.back() = static_cast<double>(samples.size());
         if (is_flow && form == SampleForm::total) {
+            has_rates_ = has_rates_ || samples.size() > 1;
             totals_.numbers.back() = static_cast<double>(samples.back().value) * meaning.scale;
         }
         if (!is_flow && healthy_) {
             usual_.numbers.back() = healthy_->usual_level(metric, meaning);
         }
         const double end = period_.clock.span().to / ticks_;
+        recent_ = std::fmax(recent_, meaning.recent);
         stale_.cells.back() = truth(end - samples.back().time > 3 * period_.step / ticks_);
         for (const Interval& interval : index_.intervals_of(metric, meaning, form, samples)) {
             if (std::isnan(meaning.recent) || interval.to > end - meaning.recent) {
@@ -197,6 +207,18 @@ public:
         } else if (period_.clock.ticks_a_second() == 0 && period_.times.size() > 1) {
             assume(timed_ ? "its times are plain numbers, and are taken to be seconds"
                           : "its samples are only numbered, so a rise is known but no rate");
+        }
+        constexpr double long_step = 900;
+        if (const double step = period_.step / ticks_; has_rates_ && step > long_step) {
+            assume(fmt::format("its samples are {:.0f} minutes apart, so each rate is an average, "
+                               "and bursts are invisible",
+                               step / 60));
+        }
+        if (!std::isnan(recent_)) {
+            assume(
+                fmt::format("the end of the data is taken for the present, so logged events count "
+                            "only in the {:g} hours to {}; a later `date` in the log moves it",
+                            recent_ / 3600, period_.clock.describe(period_.clock.span().to)));
         }
         if (!per_sample_.empty()) {
             assume(fmt::format("read as counts since the sample before, as totals would not fall "
@@ -275,6 +297,7 @@ private:
     double ticks_ = std::max(1.0, period_.clock.ticks_a_second());
 
     Table& metrics_ = declared("metric");
+    Column& counts_ = metrics_.add("samples");
     Column& totals_ = metrics_.add("total");
     Column& usual_ = metrics_.add("usual");
     Column& stale_ = metrics_.add("stale");
@@ -290,6 +313,8 @@ private:
     std::optional<SampleIndex> healthy_;
     std::unordered_map<double, Symbol> time_texts_;
     std::vector<std::string> per_sample_;
+    bool has_rates_ = false;
+    double recent_ = missing_number;
     std::string_view last_file_;
     Symbol last_symbol_ = missing;
 };

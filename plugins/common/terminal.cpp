@@ -94,10 +94,13 @@ void Command::set_typed(std::string_view text) {
 TerminalLog::TerminalLog(std::string_view text) {
     const char end_of_line = line_end(text);
     const bool stamped = is_stamped(text);
+    std::vector<std::string_view> stamps(1); // by the number of their line
     for (std::uint32_t number = 1; !text.empty(); ++number) {
         const auto end = std::min(text.find(end_of_line), text.size());
         auto raw = text.substr(0, end);
-        raw.remove_prefix(stamped ? stamp_length(raw) : 0);
+        if (stamped) {
+            raw.remove_prefix(stamps.emplace_back(raw.substr(0, stamp_length(raw))).size());
+        }
         // Indentation at the very end of a file is the start of a line that was cut off.
         if (!is_console_event(raw) && (end < text.size() || !trim(raw).empty())) {
             add_line(raw, number);
@@ -117,6 +120,7 @@ TerminalLog::TerminalLog(std::string_view text) {
             const bool after_pager = std::binary_search(
                 pauses_.begin(), pauses_.end(), static_cast<std::size_t>(&line - lines_.data()));
             commands_.back().terminated = !banner && !after_pager;
+            command->time = stamped ? parse_time(stamps[line.number]) : std::nullopt;
             commands_.push_back(std::move(*command));
             start = &line + 1;
         }
@@ -153,7 +157,7 @@ void TerminalLog::add_line(std::string_view raw, std::uint32_t number) {
 
 std::optional<std::int64_t> parse_time(std::string_view text) {
     static const Pattern clock{R"((\d\d):(\d\d):(\d\d))"};
-    static const Pattern numeric{R"((\d{4})[.\-](\d\d)[.\-](\d\d))"};
+    static const Pattern numeric{R"((\d{4})[./\-](\d\d)[./\-](\d\d))"};
     static const Pattern worded{
         R"(\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) +(\d\d?) .*?\b(\d{4})\b)"};
     std::string hours;

@@ -27,6 +27,7 @@ struct Command {
     bool terminated = false; // something follows the output, so that it was not cut off
     std::uint32_t line = 0;
     std::span<const Line> output;
+    std::optional<std::int64_t> time; // from the terminal's stamp on the prompt's line
 
     /// Sets `typed` and `filtered` from a command line.
     void set_typed(std::string_view text);

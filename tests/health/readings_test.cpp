@@ -1,6 +1,8 @@
 // From the samples of a counter or a gauge to what the rules see.
 #include "tests/health/health_harness.hpp"
 
+#include <sanwise/text.hpp>
+
 namespace sanwise::test {
 namespace {
 
@@ -50,6 +52,57 @@ TEST(Readings, CapturesWithoutTimesGiveARiseButNoRate) {
         check_metrics({}, {{"sw.log", error_table("", "10") + error_table("", "900")}});
     EXPECT_THAT(rows(result.input, "signal", "name rise minute"), Contains("crc_errors 890 -"));
     EXPECT_EQ(result.verdicts.findings.at(0).severity, rules::Severity::warning);
+}
+
+TEST(Readings, ATerminalsStampsTimeCapturesThatHaveNoDate) {
+    std::string log;
+    for (const auto& [time, crc] : {std::pair("09:00:00", "10"), std::pair("09:05:00", "510")}) {
+        const auto table = error_table("", crc);
+        for (const auto line : split(table, "\n")) {
+            log += fmt::format("[2026-03-14 {}.120] {}\n", time, line);
+        }
+    }
+    EXPECT_THAT(rows(check_metrics({}, {{"sw.log", log}}).input, "signal", "name rise minute"),
+                Contains("crc_errors 500 100"));
+}
+
+TEST(Readings, EventsWithinOneMinuteHaveARate) {
+    std::string log;
+    for (int second = 10; second < 20; ++second) {
+        log += fmt::format("2026 Mar 14 09:00:{} sw %PORT-5-IF_DOWN_LINK_FAILURE: Interface fc1/1 "
+                           "is down (Link failure)\n",
+                           second);
+    }
+    const auto result = check_metrics({}, {{"sw.log", log}});
+    EXPECT_EQ(result.verdicts.findings.at(0).rule->id.text, "link-flapping");
+    EXPECT_THAT(described(result.input.assumptions()), Contains(HasSubstr("for the present")));
+}
+
+TEST(Readings, DailySamplesHideBursts) {
+    const auto result =
+        check_metrics({}, {{"m.csv", "time,sw/1/crc\n2026-03-14,0\n2026-03-15,900"}});
+    EXPECT_THAT(described(result.input.assumptions()), Contains(HasSubstr("bursts are invisible")));
+}
+
+TEST(Readings, ATableMayRoundItsCountsLikeASwitch) {
+    EXPECT_THAT(signals_of("time,sw/1/crc_err\n09:00,900\n09:05,9.4k", "rise rise_most"),
+                ElementsAre("8450 8550"));
+}
+
+TEST(Readings, ALittleWaitingIsNotBlamedBesideAFarSlowerDevice) {
+    const auto result = check_metrics(
+        {{"switch.csv", "id\na\nb"},
+         {"switch_port.csv", "id,switch,kind\na/9,a,E\nb/9,b,E\nb/1,b,F\nb/2,b,F"},
+         {"isl.csv", "id,from,to\nlink,a/9,b/9"}},
+        {{"m.csv", "time,a/9/tx_wait,b/1/tx_wait,b/2/tx_wait\n09:00,0,0,0\n09:05,90,20,120"}});
+    std::map<std::string, rules::Severity> slow;
+    for (const auto& finding : result.verdicts.findings) {
+        if (finding.rule->id.text == "slow-drain-device") {
+            slow[finding.entity] = finding.severity;
+        }
+    }
+    EXPECT_EQ(slow.at("switch_port:b/1"), rules::Severity::note);
+    EXPECT_EQ(slow.at("switch_port:b/2"), rules::Severity::error);
 }
 
 TEST(Readings, AMinuteIsAMinuteHoweverOftenItIsSampled) {

@@ -104,6 +104,22 @@ std::optional<double> read_number(std::string_view cell, char decimal_mark) {
     return plain_number(bare(cell, decimal_mark), decimal_mark);
 }
 
+std::optional<Rounded> read_rounded(std::string_view cell) {
+    if (cell.size() < 2 || !is_digit(cell[0])) {
+        return std::nullopt;
+    }
+    const auto power = std::string_view("kmgtp").find(lower(cell.back()));
+    cell.remove_suffix(1);
+    const auto number = plain_number(cell, '.');
+    if (!number || power == std::string_view::npos ||
+        cell.find_first_not_of("0123456789.") != std::string_view::npos) {
+        return std::nullopt;
+    }
+    const auto decimals = cell.size() - std::min(cell.find('.'), cell.size() - 1) - 1;
+    const double scale = std::pow(1000, power + 1);
+    return Rounded{std::round(*number * scale), scale / std::pow(10, decimals) / 2};
+}
+
 std::string_view unit_in(std::string_view cell) {
     const auto end = cell.find_first_not_of("0123456789.,-");
     if (end == 0 || end == std::string_view::npos || !is_digit(cell[end - 1])) {

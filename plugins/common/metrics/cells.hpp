@@ -14,6 +14,14 @@ inline constexpr double first_rounded = 0x1p53;
 /// and the usual words for "no value"; nothing for other text.
 std::optional<double> read_number(std::string_view cell, char decimal_mark);
 
+struct Rounded {
+    double value = 0;
+    double margin = 0; // how far the true value may lie from it
+};
+
+/// A count as `porterrshow` shortens it: `2.1g` stands for anything that rounds to it.
+std::optional<Rounded> read_rounded(std::string_view cell);
+
 /// The unit after the number in `12 ms`, or empty.
 std::string_view unit_in(std::string_view cell);
 

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <deque>
+#include <ranges>
 
 namespace sanwise::metrics {
 namespace {
@@ -66,11 +67,13 @@ constexpr auto spelled_counters = std::to_array<Spellings>({
     {"nos_out", "nos_output non_operational_sequences_transmitted "
                 "tx_non_operational_sequences_nos"},
     {"state_changes", "state_transition_count"},
+    // The YANG model calls `bb-credit-zero` transitions, but Broadcom's own tools equate it with
+    // `tim_txcrd_z`.
     {"tx_wait",
-     "tim_txcrd_z 2_5us_txwait_due_to_lack_of_transmit_credits "
+     "tim_txcrd_z bb_credit_zero 2_5us_txwait_due_to_lack_of_transmit_credits "
      "txwait_2_5us_due_to_lack_of_transmit_credits 2_5us_txwaits_due_to_lack_of_transmit_credits",
      "s", seconds_a_tick},
-    {"tx_credit_zero", "bb_credit_zero transmit_b2b_credit_transitions_to_zero "
+    {"tx_credit_zero", "transmit_b2b_credit_transitions_to_zero "
                        "transmit_b2b_credit_transitions_from_zero "
                        "tx_b2b_credit_transitions_to_zero"},
     {"rx_credit_zero", "receive_b2b_credit_transitions_to_zero "
@@ -105,6 +108,7 @@ constexpr auto spelled_gauges = std::to_array<Spellings>({
     {"since_clear", "seconds_since_last_reset", "s"},
     {"speed", "", "Gb/s"},
     {"online"},
+    {"e_port"},
     {"tx_credits"},
     {"rx_credits"},
     {"wwpn_high"},
@@ -168,6 +172,11 @@ const Quantity& quantity(std::string_view name) {
 Term find_term(std::string_view spelling) {
     const auto found = vocabulary().by_spelling.find(spelling);
     return found == vocabulary().by_spelling.end() ? Term() : found->second;
+}
+
+bool is_port_counter(std::string_view name) {
+    return find_term(name) ||
+           includes(spelled_counters | std::views::transform(&Spellings::name), name);
 }
 
 Term node_exporter_term(std::string_view series) {

@@ -29,6 +29,9 @@ const Quantity& quantity(std::string_view name);
 /// By a vendor's name for it, in lower case with `_` between words. Empty if it is not known.
 Term find_term(std::string_view spelling);
 
+/// By a vendor's name or its own.
+bool is_port_counter(std::string_view name);
+
 /// For the name of one of the node exporter's series; empty for any that is no port's counter.
 Term node_exporter_term(std::string_view series);
 

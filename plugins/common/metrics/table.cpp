@@ -1,5 +1,7 @@
 #include "common/metrics/table.hpp"
 
+#include "common/metrics/quantities.hpp"
+
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
@@ -184,6 +186,12 @@ char find_decimal_mark(const Table& table, const std::vector<Fields>& sample) {
     return commas > points ? ',' : '.';
 }
 
+// Elsewhere `1.5m` may be minutes or thousandths.
+std::optional<Rounded> rounded_count(const Heading& column, std::string_view cell) {
+    const auto rounded = read_rounded(cell);
+    return rounded && is_port_counter(schema_name(column.name)) ? rounded : std::nullopt;
+}
+
 void classify(Table& table, const std::vector<Fields>& sample, std::string_view annotation) {
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < sample.size(); ++i) {
@@ -193,7 +201,9 @@ void classify(Table& table, const std::vector<Fields>& sample, std::string_view 
         for (const auto cell : sample[i]) {
             const auto unit = unit_in(cell);
             column.unit = column.unit.empty() ? unit : column.unit;
-            const auto value = unit.empty() ? read_number(cell, table.decimal_mark) : 0;
+            const auto value = unit.empty() && !rounded_count(column, cell)
+                                   ? read_number(cell, table.decimal_mark)
+                                   : 0;
             // A spreadsheet's errors, such as #DIV/0!, stand in columns of numbers.
             lead_of_text += !value && !cell.starts_with('#') ? 1 : 0;
             lead_of_text -= value && !std::isnan(*value) ? 4 : 0;
@@ -327,6 +337,8 @@ void add_field(const Table& table, const csv::Records& records, std::size_t colu
     if (table.columns[column].holds == Holds::annotation) {
         const bool healthy = is_one_of(lower(cell), {"healthy", "normal", "ok", "none"});
         readings.add(row, healthy ? 0 : read_number(cell, table.decimal_mark).value_or(1));
+    } else if (const auto rounded = rounded_count(table.columns[column], cell)) {
+        readings.add_rounded(row, rounded->value, rounded->margin);
     } else if (!add_cell(readings, row, cell, table.decimal_mark)) {
         flaws.add(Flaws::not_a_number, records.line(),
                   fmt::format("`{:.40}` in column `{}` is not a number", cell,

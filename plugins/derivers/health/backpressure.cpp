@@ -21,6 +21,11 @@ struct Backpressures : Draft {
     Flags drops{*this, "drops"};
 };
 
+// A device that hangs until its link fails has still blocked the links behind it.
+bool counted(const Signal* signal) {
+    return signal != nullptr && (signal->course.sum() > 0 || signal->unsettled > 0);
+}
+
 struct Strain {
     Course wait; // in per cent
     const Course* load = nullptr;
@@ -32,8 +37,7 @@ struct Strain {
     explicit Strain(const End& end)
         : wait(end.course("tx_wait").scaled(100)), load(&end.course("tx_load")),
           most_wait(wait.highest_mean(60)), most_load(load->highest_mean(60)),
-          drops(end.course("tx_timeouts").sum() > 0),
-          resets(end.course("credit_losses").sum() > 0) {}
+          drops(counted(end.find("tx_timeouts"))), resets(end.course("credit_losses").sum() > 0) {}
 
     [[nodiscard]] bool suffers() const { return most_wait.value >= least_wait || drops || resets; }
 };

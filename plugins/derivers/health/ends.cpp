@@ -89,6 +89,8 @@ private:
             end.role = Role::uplink;
         } else if (is_one_of(kind, {"f", "fl", "l"}) || !logins_[bundle].empty()) {
             end.role = Role::device;
+        } else if (const Course& e_port = end.course("e_port"); !e_port.empty()) {
+            end.role = e_port.pieces().back().low > 0 ? Role::isl : Role::device;
         }
     }
 
@@ -137,6 +139,35 @@ void set_transitions_aside(Health& health) {
     }
 }
 
+// A table's `tx_wait` states no unit. Where a port would wait many seconds in each second, the
+// whole file is in the switches' own ticks.
+void convert_ticks(Health& health) {
+    constexpr double impossible_wait = 2;
+    constexpr double seconds_a_tick = 2.5e-6;
+    const Metrics& metrics = health.metrics;
+    std::map<Symbol, std::vector<Signal*>> by_file;
+    for (End& end : health.ends) {
+        for (Signal& signal : end.signals) {
+            if (signal.name == "tx_wait" && metrics.timed[signal.metric] == yes &&
+                health.text(metrics.unit[signal.metric]).empty() &&
+                equal_ignoring_case(health.text(metrics.label[signal.metric]), signal.name)) {
+                by_file[metrics.place(signal.metric).file].push_back(&signal);
+            }
+        }
+    }
+    for (const auto& [file, waits] : by_file) {
+        if (std::ranges::any_of(waits, [](const Signal* wait) {
+                return wait->course.highest_mean(60).value > impossible_wait;
+            })) {
+            health.host.assume({file, 0}, "`tx_wait` rises too fast to be in seconds, so it is "
+                                          "taken to be in ticks of 2.5 microseconds");
+            for (Signal* wait : waits) {
+                wait->course = wait->course.scaled(seconds_a_tick);
+            }
+        }
+    }
+}
+
 void add_load(End& end) {
     // What a link carries for each Gb/s of its name, in bytes a second.
     constexpr double bytes_a_gigabit = 1e8;
@@ -151,6 +182,7 @@ void add_load(End& end) {
 
 void join_ends(Health& health) {
     drop_port_channels(health);
+    convert_ticks(health);
     Joiner(health).run();
     set_transitions_aside(health);
     std::ranges::for_each(health.ends, add_load);

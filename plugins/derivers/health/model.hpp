@@ -17,9 +17,11 @@ struct Metrics : Draft {
     Texts component{*this, "component"};
     Texts label{*this, "label"};
     Texts name{*this, "name"};
+    Texts unit{*this, "unit"};
     Flags flow{*this, "flow"};
     Flags timed{*this, "timed"};
     Flags stale{*this, "stale"};
+    Numbers samples{*this, "samples"};
     Numbers total{*this, "total"};
     Numbers usual{*this, "usual"};
 };

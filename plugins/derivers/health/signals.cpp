@@ -20,6 +20,7 @@ struct Signals : Draft {
     Texts when{*this, "when"};
     References system{*this, "system_health"};
     Flags exact{*this, "exact"};
+    Numbers samples{*this, "samples"};
     Numbers total{*this, "total"};
     Numbers rise{*this, "rise"};
     Numbers rise_most{*this, "rise_most"};
@@ -237,6 +238,7 @@ private:
         signals_.name.set(row, host_.intern(signal.name));
         signals_.label.set(row, metrics.label[signal.metric]);
         signals_.component.set(row, metrics.component[signal.metric]);
+        signals_.samples.set(row, metrics.samples[signal.metric]);
         signals_.total.set(row, metrics.total[signal.metric]);
         signals_.unsettled.set(row, tidy(signal.unsettled));
         if (course.empty()) {

@@ -1,26 +1,11 @@
 // From the name of a component to the port, host or array that it is.
 #include "common/wwn.hpp"
-#include "model.hpp"
+#include "socket_names.hpp"
 
 #include <fmt/core.h>
 
 namespace sanwise::health {
 namespace {
-
-using Index = std::map<std::string, Row, std::less<>>;
-
-// A name that two rows share stands for neither.
-void enter(Index& index, std::string name, Row row) {
-    if (!name.empty()) {
-        Row& entry = index.emplace(std::move(name), row).first->second;
-        entry = entry == row ? row : missing;
-    }
-}
-
-Row look_up(const Index& index, std::string_view name) {
-    const auto found = index.find(name);
-    return found == index.end() ? missing : found->second;
-}
 
 // Without a domain or an exporter's port. An address stays whole.
 std::string_view short_name(std::string_view name) {
@@ -30,26 +15,53 @@ std::string_view short_name(std::string_view name) {
                : name.substr(0, name.find('.'));
 }
 
+bool is_in_word(char c) {
+    return is_letter(c) || is_digit(c);
+}
+
 class Names {
 public:
     Names(const Health& health, const Draft& table, const Draft::Texts& ids)
         : only_(table.size() == 1 ? 0 : missing) {
         for (const Row row : rows_of(table)) {
             const auto name = lower(health.text(ids[row]));
-            enter(whole_, name, row);
-            enter(short_, std::string(short_name(name)), row);
+            whole_.enter(name, row);
+            short_.enter(std::string(short_name(name)), row);
         }
     }
 
+    /// The one row that is named in a path, as in `logs/sw1_errors.txt`. A name that is part of a
+    /// longer one there does not count.
+    [[nodiscard]] Row named_in(std::string_view path) const {
+        std::vector<std::size_t> edges{0};
+        for (std::size_t i = 1; i < path.size(); ++i) {
+            if (!is_in_word(path[i - 1]) || !is_in_word(path[i])) {
+                edges.push_back(i);
+            }
+        }
+        edges.push_back(path.size());
+        std::set<Row> rows;
+        for (std::size_t first = 0; first < edges.size(); ++first) {
+            for (std::size_t last = edges.size() - 1; last > first; --last) {
+                if (const Row row = whole_[path.substr(edges[first], edges[last] - edges[first])];
+                    row != missing) {
+                    rows.insert(row);
+                    first = last - 1;
+                }
+            }
+        }
+        return rows.size() == 1 ? *rows.begin() : missing;
+    }
+
     Row operator[](std::string_view name) const {
-        return value_or(look_up(whole_, name), look_up(short_, short_name(name)));
+        return value_or(whole_[name], short_[short_name(name)]);
     }
     /// The only row, for a capture that does not name its device.
     [[nodiscard]] Row only() const { return only_; }
 
 private:
-    Index whole_;
-    Index short_;
+    NameIndex whole_;
+    NameIndex short_;
     Row only_;
 };
 
@@ -61,18 +73,12 @@ bool is_adapter_name(std::string_view name) {
 class Finder {
 public:
     explicit Finder(Health& health) : health_(health), san_(health.san) {
-        for (const Row row : rows_of(health.sockets)) {
-            const Row owner = health.sockets.owner[row];
-            enter(sockets_, lower(health.text(health.sockets.id[row])), row);
-            enter(by_label_, key(owner, lower(health.text(health.sockets.label[row]))), row);
-            enter(by_index_, key(owner, fmt::format("{}", health.sockets.index[row])), row);
-        }
         for (const Row row : rows_of(san_.ports)) {
-            enter(ports_, lower(health.text(san_.ports.id[row])), row);
-            enter(ports_, lower(health.text(san_.ports.wwpn[row])), row);
+            ports_.enter(lower(health.text(san_.ports.id[row])), row);
+            ports_.enter(lower(health.text(san_.ports.wwpn[row])), row);
             const auto label = lower(health.text(san_.ports.label[row]));
-            enter(host_ports_, key(san_.ports.host[row], label), row);
-            enter(array_ports_, key(san_.ports.storage[row], label), row);
+            host_ports_.enter(san_.ports.host[row], label, row);
+            array_ports_.enter(san_.ports.storage[row], label, row);
         }
     }
 
@@ -85,6 +91,9 @@ public:
             components[{table_of(name), health_.text(metrics.component[metric])}].push_back(
                 {metric, name, course_of(readings[metric])});
         }
+        for (const auto& [component, signals] : components) {
+            note_measured(lower(component.second));
+        }
         for (auto& [component, signals] : components) {
             if (Subject* subject = subject_of(component.first, component.second, signals)) {
                 subject->place = metrics.place(signals.front().metric);
@@ -95,16 +104,9 @@ public:
     }
 
 private:
-    static std::string key(Row owner, std::string_view name) {
-        return owner == missing || name.empty() ? "" : fmt::format("{}/{}", owner, name);
-    }
-    static Row within(const Index& index, Row owner, std::string_view name) {
-        return look_up(index, key(owner, name));
-    }
-
     // A site's own metrics are left to the rules on `metric`.
     [[nodiscard]] std::string_view table_of(std::string_view name) const {
-        if (is_one_of(name, {"wwpn_high", "wwpn_low", "online", "link_speed"})) {
+        if (is_one_of(name, {"wwpn_high", "wwpn_low", "online", "link_speed", "e_port"})) {
             return "port_health";
         }
         for (const auto* table : {"port_health", "system_health", "circuit_health"}) {
@@ -153,28 +155,43 @@ private:
     }
 
     // A collector may put its job before the name of the device.
-    void place_end(std::string_view name, End& end) const {
-        for (; !name.empty() && end.socket == missing && end.port == missing;
-             name.remove_prefix(std::min(name.size() - 1, name.find('/')) + 1)) {
-            const auto device = name.substr(0, name.find('/'));
-            const auto rest = name.substr(std::min(name.size(), device.size() + 1));
-            const Row owner = device == "unnamed" ? switches_.only() : switches_[device];
-            const Row host = device == "unnamed-host" ? hosts_.only() : hosts_[device];
-            const auto wwpn = parse_wwn(name);
-            end.socket = value_or(look_up(sockets_, name), socket_on(owner, rest));
-            end.port = value_or(look_up(ports_, wwpn ? format_wwn(*wwpn) : std::string(name)),
-                                value_or(within(host_ports_, host, rest),
-                                         within(array_ports_, storages_[device], rest)));
-            end.on_switch = value_or(end.on_switch, owner);
-            end.host = value_or(end.host, host);
+    static std::string_view without_first(std::string_view name) {
+        return name.substr(std::min(name.size() - 1, name.find('/')) + 1);
+    }
+
+    // A colon is followed by an exporter's port, or else by the switch's own.
+    static std::pair<std::string_view, std::string_view> device_and_rest(std::string_view name) {
+        const auto colon = name.find(':');
+        const bool parts = !contains(name, "/") || name.substr(colon + 1).starts_with("fc");
+        const auto device = name.substr(0, parts ? name.find_first_of(":/") : name.find('/'));
+        return {device, name.substr(std::min(name.size(), device.size() + 1))};
+    }
+
+    [[nodiscard]] Row switch_named(std::string_view device) const {
+        return device == "unnamed" ? switches_.only() : switches_[device];
+    }
+
+    void note_measured(std::string_view name) {
+        for (; !name.empty(); name = without_first(name)) {
+            const auto [device, rest] = device_and_rest(name);
+            sockets_.note_measured(switch_named(device), rest);
         }
     }
 
-    // Brocade's REST interface puts the slot 0 before the ports of a switch that has no slots.
-    [[nodiscard]] Row socket_on(Row owner, std::string_view port) const {
-        const auto bare = port.starts_with("0/") ? port.substr(2) : port;
-        return value_or(value_or(within(by_label_, owner, port), within(by_label_, owner, bare)),
-                        within(by_index_, owner, port));
+    void place_end(std::string_view name, End& end) const {
+        for (; !name.empty() && end.socket == missing && end.port == missing;
+             name = without_first(name)) {
+            const auto [device, rest] = device_and_rest(name);
+            const Row owner = switch_named(device);
+            const Row host = device == "unnamed-host" ? hosts_.only() : hosts_[device];
+            const auto wwpn = parse_wwn(name);
+            end.socket = sockets_.find(name, owner, rest);
+            end.port = value_or(ports_[wwpn ? format_wwn(*wwpn) : std::string(name)],
+                                value_or(host_ports_.within(host, rest),
+                                         array_ports_.within(storages_[device], rest)));
+            end.on_switch = value_or(end.on_switch, owner);
+            end.host = value_or(end.host, host);
+        }
     }
 
     [[nodiscard]] Row port_by_wwpn(const Subject& subject) const {
@@ -186,12 +203,39 @@ private:
         const auto half = [](const Course& course) {
             return static_cast<Cell>(std::clamp<double>(course.pieces().back().low, 0, missing));
         };
-        return look_up(ports_, format_wwn(san::pair_key(half(high), half(low))));
+        return ports_[format_wwn(san::pair_key(half(high), half(low)))];
+    }
+
+    // Output that was saved without its prompt may be in a file that is named after its switch.
+    [[nodiscard]] std::string with_switch(std::string name, const Signal& signal) {
+        if (name.starts_with("unnamed") && !name.starts_with("unnamed-host")) {
+            const Symbol file = health_.metrics.place(signal.metric).file;
+            const auto [owner, is_new] = switch_of_file_.try_emplace(file);
+            if (is_new) {
+                owner->second = switch_of(file);
+            }
+            if (owner->second != missing) {
+                name.replace(0, name.find('/'),
+                             lower(health_.text(san_.switches.id[owner->second])));
+            }
+        }
+        return name;
+    }
+
+    [[nodiscard]] Row switch_of(Symbol file) const {
+        const auto path = lower(health_.text(file));
+        const Row owner = value_or(switches_.named_in(base_name(path)), switches_.named_in(path));
+        if (owner != missing) {
+            health_.host.assume({file, 0},
+                                fmt::format("by its file's name, this is the switch `{}`",
+                                            health_.text(san_.switches.id[owner])));
+        }
+        return owner;
     }
 
     End* add_end(std::string_view component, const std::vector<Signal>& signals) {
         End end{{std::string(component)}};
-        const auto name = lower(component);
+        const auto name = with_switch(lower(component), signals[0]);
         place_end(name, end);
         if (end.socket == missing && end.port == missing) {
             end.port = port_by_wwpn({.signals = signals});
@@ -213,7 +257,7 @@ private:
             strangers_.push_back(end.id);
         }
         // Two tools may measure one port.
-        const auto identity = end.port == missing ? end.id : key(end.port, "port");
+        const auto identity = end.port == missing ? end.id : fmt::format("#{}", end.port);
         const auto [known, is_new] = end_rows_.try_emplace(identity, health_.ends.size());
         return is_new ? &health_.ends.emplace_back(std::move(end)) : &health_.ends[known->second];
     }
@@ -260,12 +304,11 @@ private:
     const Names switches_{health_, san_.switches, san_.switches.id};
     const Names hosts_{health_, san_.hosts, san_.hosts.id};
     const Names storages_{health_, san_.storages, san_.storages.id};
-    Index sockets_;
-    Index by_label_;
-    Index by_index_;
-    Index ports_;
-    Index host_ports_;
-    Index array_ports_;
+    SocketNames sockets_{health_};
+    NameIndex ports_;
+    NameIndex host_ports_;
+    NameIndex array_ports_;
+    std::map<Symbol, Row> switch_of_file_;
     std::map<std::string, std::size_t> end_rows_;
     std::map<std::string, std::size_t> system_rows_;
     std::vector<std::string> strangers_;

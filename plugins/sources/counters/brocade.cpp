@@ -3,34 +3,26 @@
 #include "readers.hpp"
 #include "words.hpp"
 
+#include "common/metrics/cells.hpp"
 #include "common/pattern.hpp"
 #include "common/records/records.hpp"
 
 #include <fmt/core.h>
-
-#include <cmath>
 
 namespace sanwise::counters {
 namespace {
 
 constexpr double narrow_range = 0x1p32;
 
-// `17`, or `2.1g`, which stands for anything that rounds to it.
 std::optional<Reading> read_cell(std::string_view cell) {
     if (const auto count = parse_count(cell)) {
         return Reading{nullptr, *count, 0, Grade::narrow};
     }
-    const auto point = cell.find('.');
-    const auto decimals = point == std::string_view::npos ? 0 : cell.size() - point - 2;
-    const auto number = is_digit(cell[0]) ? take_number(cell) : std::nullopt;
-    const auto power = std::string_view("kmgtp").find(cell.size() == 1 ? lower(cell[0]) : '?');
-    if (!number || power == std::string_view::npos) {
+    const auto rounded = metrics::read_rounded(cell);
+    if (!rounded) {
         return std::nullopt;
     }
-    const double scale = std::pow(1000, power + 1);
-    const double last_digit = scale / std::pow(10, decimals);
-    return Reading{nullptr, std::round(*number * scale), static_cast<float>(last_digit / 2),
-                   Grade::rounded};
+    return Reading{nullptr, rounded->value, static_cast<float>(rounded->margin), Grade::rounded};
 }
 
 bool is_port_name(std::string_view word) {
@@ -139,6 +131,10 @@ bool BrocadeReader::read_port_row(std::string_view text, std::uint32_t line) {
     port.set("online", online ? 1 : 0);
     if (const auto speed = online ? parse_count(strip(state[-1], "NG")) : std::nullopt) {
         port.set("speed", *speed);
+    }
+    if (const bool is_link = contains(text, " E-Port") || contains(text, " EX-Port");
+        online && (is_link || contains(text, " F-Port"))) {
+        port.set("e_port", is_link ? 1 : 0);
     }
     return true;
 }

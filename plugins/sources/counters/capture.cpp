@@ -7,8 +7,8 @@ namespace {
 
 bool is_measurement(const Reading& reading) {
     return reading.quantity->measure == SANWISE_COUNTER ||
-           !is_one_of(reading.quantity->name,
-                      {"speed", "online", "tx_credits", "rx_credits", "wwpn_high", "wwpn_low"});
+           !is_one_of(reading.quantity->name, {"speed", "online", "e_port", "tx_credits",
+                                               "rx_credits", "wwpn_high", "wwpn_low"});
 }
 
 } // namespace

@@ -124,11 +124,14 @@ void CiscoReader::read_counts(std::string_view text, std::uint32_t line) {
 void CiscoReader::read_setting(std::string_view text, std::uint32_t line) {
     static const Pattern speed{R"(^(?:Operating )?Speed is (\d+) Gbps)"};
     static const Pattern credits{R"(^(Transmit|Receive) B2B Credit is (\d+))"};
+    static const Pattern mode{R"(^Port mode is T?([EF])\b)"};
     double number = 0;
     if (std::string side; search(text, credits, &side, &number)) {
         port_for("status", line).set(side == "Transmit" ? "tx_credits" : "rx_credits", number);
     } else if (search(text, speed, &number)) {
         port_for("status", line).set("speed", number);
+    } else if (std::string letter; search(text, mode, &letter)) {
+        port_for("status", line).set("e_port", letter == "E" ? 1 : 0);
     }
 }
 

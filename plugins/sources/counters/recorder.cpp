@@ -34,7 +34,8 @@ void Recorder::add_slot(std::string_view index, std::string label) {
 }
 
 Recorder::Entry& Recorder::add_entry() {
-    return entries_[speaker_].emplace_back(Entry{.device = device_, .order = entry_count_++});
+    return entries_[speaker_].emplace_back(
+        Entry{.device = device_, .order = entry_count_++, .stamp = stamp_});
 }
 
 void Recorder::add_clock(Moment time) {
@@ -109,6 +110,19 @@ std::vector<Recorder::Round> Recorder::part_into_rounds(const std::vector<Entry*
     return rounds;
 }
 
+void Recorder::time_by_stamps(std::vector<Round>& rounds) {
+    if (std::ranges::any_of(rounds, [](const Round& round) { return round.time.has_value(); })) {
+        return;
+    }
+    for (Round& round : rounds) {
+        const auto first = std::ranges::find_if(
+            round.entries, [](const Entry* entry) { return entry->port.is_measured(); });
+        if (const auto stamp = first == round.entries.end() ? std::nullopt : (*first)->stamp) {
+            round.time = Moment{*stamp};
+        }
+    }
+}
+
 void Recorder::add_captures(const Round& round, std::vector<Capture>& captures) const {
     std::map<std::size_t, Capture> by_device;
     for (Entry* entry : round.entries) {
@@ -131,6 +145,7 @@ void Recorder::add_captures(const Round& round, std::vector<Capture>& captures) 
 void Recorder::finish(std::vector<Capture>& captures, std::optional<Moment> started) {
     for (const auto& speaker : entries_ | std::views::keys) {
         auto rounds = part_into_rounds(entries_of(speaker));
+        time_by_stamps(rounds);
         if (rounds.size() == 1 && !rounds[0].time && started) {
             rounds[0].time = started;
             host_->assume(file_->at(1), "the log has no `date` or `show clock`, so it is timed by "

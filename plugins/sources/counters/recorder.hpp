@@ -19,6 +19,8 @@ public:
     void name_device(std::string_view name);
     void add_slot(std::string_view index, std::string label);
     void add_clock(Moment time);
+    /// When the terminal saw the command. It counts only for a device that never tells the time.
+    void set_stamp(std::optional<std::int64_t> time) { stamp_ = time; }
     /// A capture is placed where its first output starts, and not on some port's row.
     void start_output(std::uint32_t line) { output_line_ = line; }
 
@@ -46,6 +48,7 @@ private:
         std::uint32_t line = 0;
         Port port;
         std::size_t order = 0;
+        std::optional<std::int64_t> stamp;
     };
     struct Round {
         std::optional<Moment> time;
@@ -55,6 +58,7 @@ private:
     Entry& add_entry();
     [[nodiscard]] std::vector<Entry*> entries_of(const std::string& speaker);
     static std::vector<Round> part_into_rounds(const std::vector<Entry*>& entries);
+    static void time_by_stamps(std::vector<Round>& rounds);
     void add_captures(const Round& round, std::vector<Capture>& captures) const;
 
     const Host* host_;
@@ -63,6 +67,7 @@ private:
     std::string speaker_;
     int context_ = 0;
     std::uint32_t output_line_ = 0;
+    std::optional<std::int64_t> stamp_;
     std::size_t device_ = 0;
     std::vector<Device> devices_;
     std::map<std::pair<std::string, int>, std::size_t> device_numbers_;

@@ -19,6 +19,7 @@ public:
             search(command.typed, ssh, &speaker);
         }
         recorder_.speak(speaker, command.context);
+        recorder_.set_stamp(command.time);
         style_ = command.style;
         begin(command.typed, command.line);
         for (const Line& line : command.output) {
