@@ -72,7 +72,8 @@ Markup badge_of(const Report& report, Mark mark) {
 }
 
 Markup statement_of(const Finding& finding) {
-    return Markup(R"(<span class="entity">{}</span> {})", finding.entity, prose(finding.message));
+    return Markup(R"(<span class="entity">{}</span> {})", finding.entity,
+                  prose(message_after_entity(finding)));
 }
 
 Markup list_findings(const Report& report) {

@@ -17,6 +17,12 @@ group_by_rule(std::span<const rules::Finding> findings) {
     return groups;
 }
 
+std::string_view message_after_entity(const rules::Finding& finding) {
+    const std::string_view message = finding.message;
+    const auto subject = finding.entity.substr(finding.entity.find(':') + 1) + " ";
+    return message.substr(message.starts_with(subject) ? subject.size() : 0);
+}
+
 std::map<std::string_view, WantedCapture> wanted_captures(const Report& report) {
     std::map<std::string_view, WantedCapture> commands;
     for (const auto& gap : report.result.verdicts.not_checked) {

@@ -11,6 +11,9 @@ namespace sanwise::cli {
 std::vector<std::span<const rules::Finding>>
 group_by_rule(std::span<const rules::Finding> findings);
 
+/// The message as it reads after the entity: without the entity's id, if it starts with that.
+std::string_view message_after_entity(const rules::Finding& finding);
+
 /// Where a command is to be run, and which rules need its output.
 struct WantedCapture {
     std::set<std::string_view> scopes;

@@ -28,7 +28,9 @@ std::string some_of(const std::vector<Item>& items, bool show_all) {
 
 std::string render_finding(const Finding& finding, SourceLines& lines, bool with_fix,
                            bool show_all) {
-    auto text = wrapped("  ", fmt::format("{}: {}{}", finding.entity, finding.message,
+    const auto message = message_after_entity(finding);
+    auto text = wrapped("  ", fmt::format("{}{} {}{}", finding.entity,
+                                          message == finding.message ? ":" : "", message,
                                           finding.status == "worse" ? " (worse than before)" : ""));
     text += lines.cite(finding.file, finding.line);
     if (!finding.affects.empty()) {

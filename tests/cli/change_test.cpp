@@ -105,7 +105,7 @@ TEST_F(ChangeCommand, PredictsFailures) {
     EXPECT_THAT(fabric.out, HasSubstr("db01 to flash1: 4 -> 2 live paths"));
     const auto core = box.run("check site --fail switch:a-core");
     EXPECT_EQ(core.code, 1);
-    EXPECT_THAT(core.out, HasSubstr("db02 loses every path to flash1"));
+    EXPECT_THAT(core.out, HasSubstr("  host:db02 loses every path to flash1"));
     EXPECT_THAT(box.run("check site --fail isl:a-core/8").out,
                 HasSubstr("esx03 to flash1: 4 -> 2"));
     EXPECT_THAT(box.run("check site --fail controller:flash1/0").out, HasSubstr("one controller"));
