@@ -169,7 +169,7 @@ TEST(Linux, ASosreportGivesItsStorageAndNothingElse) {
                 {"report/var/log/old.gz", "\x1f\x8b\x08 damaged"},
                 {port + "port_name", "0x10000090fa000010\n"},
                 {port + "speed", "8 Gbit\n"},
-                {port + "statistics/rx_frames", "0x0\n"}};
+                {port + "power/runtime_status", "active\n"}};
     sandbox.write(files);
     const auto archive = "tar -C " + sandbox.path("").string() + " --sort=name -czf " +
                          sandbox.path("report.tgz").string() + " report";
