@@ -7,6 +7,7 @@
 #include "engine/knowledge.hpp"
 #include "engine/monitoring/record.hpp"
 #include "engine/sharing/sharing.hpp"
+#include "kernel/methods.hpp"
 
 #include <fmt/core.h>
 
@@ -49,11 +50,14 @@ std::string target_of(const Arguments& arguments, const Texts& operands) {
 }
 
 void run_kb_export(const Arguments& arguments, const Texts& operands) {
-    allow_options(arguments, kb_command(), {"anonymise", "anonymize"});
+    allow_options(arguments, kb_command(), {"anonymise", "anonymize", "keep"});
     const auto target = target_of(arguments, operands);
-    const auto [text, notes] = engine::export_knowledge(
-        arguments.workspace(),
-        {arguments.has("anonymise") || arguments.has("anonymize"), arguments.format() == "json"});
+    const engine::ExportOptions options{arguments.has("anonymise") || arguments.has("anonymize"),
+                                        arguments.format() == "json", arguments.list("keep")};
+    if (arguments.has("keep") && !options.anonymise) {
+        throw Error("--keep is for `sanwise kb export --anonymise`");
+    }
+    const auto [text, notes] = engine::export_knowledge(arguments.workspace(), options);
     for (const auto& note : notes) {
         complain("note", note);
     }
@@ -77,11 +81,14 @@ void run_kb_import(const Arguments& arguments, const Texts& files) {
         throw Error("`sanwise kb import` needs a file that `sanwise kb export` wrote");
     }
     const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
+    const auto method = method_of(arguments);
+    find_method(workspace.kernel(), "signature", method.name);
     const auto intake = engine::import_knowledge(workspace, {files.begin(), files.end()},
                                                  arguments.value("encoding"));
     try {
         if (intake.incidents > 0) {
-            engine::reindex(workspace, method_of(arguments));
+            engine::reindex(workspace, method);
         }
     } catch (const Error& error) {
         complain("warning", fmt::format("imported, but not indexed: {}", error.what()));
@@ -178,6 +185,7 @@ The views for SQL are symptoms, incidents, markers, victims, baselines and pract
             {"text", "json", "csv"},
             {{"anonymise", nullptr, "with export, replace names and addresses by pseudonyms"},
              {"anonymize", nullptr, "the same"},
+             {"keep", "WORD,...", "with --anonymise, further words that are no names", true},
              {"method", "NAME", "with reindex or import, the signature plugin"},
              {"encoding", "NAME", "with import, the files' encoding (default: utf-8)"}},
             run_kb};

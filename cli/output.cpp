@@ -27,9 +27,13 @@ Error write_failure(std::string_view name) {
         fmt::format("{}: cannot be written: {}", name, std::generic_category().message(errno))};
 }
 
+// A device or pipe cannot be replaced, only written.
+bool is_special(const fs::path& path) {
+    return fs::exists(path) && !fs::is_regular_file(path);
+}
+
 void write_file(const fs::path& named, std::string_view text) {
-    // A device or pipe cannot be replaced, only written.
-    const bool special = fs::exists(named) && !fs::is_regular_file(named);
+    const bool special = is_special(named);
     const auto path = special ? named : fs::weakly_canonical(named);
     const auto draft = special ? path.string() : fmt::format("{}.{}.part", path.string(), getpid());
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
@@ -57,8 +61,8 @@ void protect_inputs(const Arguments& arguments, std::string_view option, const f
             fmt::format("--{} {} would overwrite a knowledge base", option, output.string()));
     }
     Texts read = arguments.operands();
-    for (const auto* other :
-         {"rules", "site", "kb", "before", "change", "graph", "ca-file", "config", "metrics"}) {
+    for (const auto* other : {"rules", "site", "kb", "before", "change", "graph", "ca-file",
+                              "config", "metrics", "healthy"}) {
         const auto named = arguments.values(other);
         read.insert(read.end(), named.begin(), named.end());
     }
@@ -75,6 +79,26 @@ void protect_inputs(const Arguments& arguments, std::string_view option, const f
 }
 
 } // namespace
+
+void check_output(const Arguments& arguments, const fs::path& knowledge_base) {
+    const fs::path output = arguments.value("output", "-");
+    if (output == "-") {
+        return;
+    }
+    protect_inputs(arguments, "output", output, {});
+    if (fs::is_directory(output) || !output.has_filename()) {
+        errno = EISDIR;
+        throw write_failure(output.string());
+    }
+    const bool special = is_special(output);
+    const auto path = special ? output : fs::weakly_canonical(fs::absolute(output));
+    if (path == fs::weakly_canonical(fs::absolute(knowledge_base))) {
+        throw Error(fmt::format("--output {} would overwrite a knowledge base", output.string()));
+    }
+    if (access((special ? path : path.parent_path() / ".").c_str(), W_OK) != 0) {
+        throw write_failure(output.string());
+    }
+}
 
 void write_output(const Arguments& arguments, std::string_view option, const fs::path& path,
                   std::string_view text, const std::vector<InputFile>& inputs) {

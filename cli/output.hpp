@@ -10,7 +10,10 @@ namespace sanwise::cli {
 void deliver(const Arguments& arguments, std::string_view results,
              const std::vector<InputFile>& inputs = {});
 
-/// The same for the file that another option names.
+/// Refuses an `--output` that `deliver` would, for a command that is about to store something.
+void check_output(const Arguments& arguments, const std::filesystem::path& knowledge_base);
+
+/// As `deliver`, for the file that another option names.
 void write_output(const Arguments& arguments, std::string_view option,
                   const std::filesystem::path& path, std::string_view text,
                   const std::vector<InputFile>& inputs);

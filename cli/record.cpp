@@ -1,6 +1,7 @@
 // sanwise record
 #include "cli/incident_setting.hpp"
 #include "cli/monitoring.hpp"
+#include "cli/output.hpp"
 #include "cli/render/recall.hpp"
 
 #include <sanwise/text.hpp>
@@ -15,6 +16,7 @@ ExitCode run_record(const Arguments& arguments) {
     }
     const auto options = history_options(arguments);
     const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
     // Were this in bare braces below, g++ 12 would free it twice when the setting is refused.
     const kb::Diagnosed diagnosed{arguments.value("cause"), arguments.value("fix")};
     const auto result = engine::record_incident(workspace, options,

@@ -192,16 +192,16 @@ ExitCode run_rules(const Arguments& arguments) {
         operands.insert(operands.end(), only.begin(), only.end());
         return list_or_show(arguments, operands, action == "show");
     }
+    const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
     if (action == "add") {
         const bool accept = arguments.has("accept");
         return report_status(
-            arguments,
-            engine::add_rules(arguments.workspace(), {operands.begin(), operands.end()}, accept),
+            arguments, engine::add_rules(workspace, {operands.begin(), operands.end()}, accept),
             accept ? "accepted" : "stored");
     }
     const auto* status = action == "accept" ? "accepted" : "retired";
-    return report_status(arguments, engine::decide(arguments.workspace(), operands, status),
-                         status);
+    return report_status(arguments, engine::decide(workspace, operands, status), status);
 }
 
 } // namespace

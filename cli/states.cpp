@@ -1,6 +1,7 @@
 // sanwise states
 #include "cli/html/pages.hpp"
 #include "cli/monitoring.hpp"
+#include "cli/output.hpp"
 #include "cli/render/monitoring.hpp"
 #include "cli/render/recall.hpp"
 
@@ -17,6 +18,7 @@ ExitCode run_states(const Arguments& arguments) {
     }
     const auto options = history_options(arguments);
     const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
     const auto states = engine::find_states(workspace, options, method_of(arguments),
                                             count_of(arguments, "max-states", 0));
     const auto saved = name.empty()

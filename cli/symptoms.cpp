@@ -64,6 +64,7 @@ std::string edit_or_merge(const Arguments& arguments, const Texts& names, bool m
         throw Error("`sanwise symptoms edit` needs one symptom, and --cause, --fix or --accept");
     }
     const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
     const auto symptom = merge ? engine::merge_symptoms(workspace, names, edit)
                                : engine::edit_symptom(workspace, names[0], edit);
     return arguments.format() == "json" ? render_symptoms_json({{symptom}})
@@ -85,7 +86,9 @@ std::string forget_named(const Arguments& arguments, const Texts& names) {
     if (names.empty() == (incidents.empty() && baselines.empty())) {
         throw Error("`sanwise symptoms forget` needs either symptoms, or --incident or --baseline");
     }
-    const auto symptoms = engine::forget(arguments.workspace(), names, incidents, baselines);
+    const auto workspace = arguments.workspace();
+    check_output(arguments, workspace.knowledge_base());
+    const auto symptoms = engine::forget(workspace, names, incidents, baselines);
     if (arguments.format() == "json") {
         JsonWriter json;
         json.object([&] {

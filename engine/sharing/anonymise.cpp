@@ -7,6 +7,7 @@
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 #include <toml++/toml.h>
 
 #include <set>
@@ -14,8 +15,6 @@
 
 namespace sanwise::engine {
 namespace {
-
-constexpr const char* dictionary = "/usr/share/dict/american-english";
 
 // A reason quotes the reports' own words, and an example or a comment could hold anything.
 std::string bare_rules(std::string_view text) {
@@ -30,19 +29,54 @@ std::string bare_rules(std::string_view text) {
     return result.str();
 }
 
+// The texts that rules compare with, unless they are a product's make or version. They stand in
+// quotes in an expression, or bare in a table such as `avoid = { cluster = "x" }`.
+std::vector<std::string> values_besides_products(std::string_view text) {
+    static const std::string product =
+        R"(\b(?:vendor|model|firmware|driver|os|os_version|product|version))";
+    static const RE2 product_key(product + "$");
+    static const RE2 product_test(product + R"(\)? (?:[=!<>]=?|in|not in) (?:\[[^\]]*\]|"[^"]*"))");
+    static const RE2 literal(R"re("((?:[^"\\]|\\.)*)")re");
+    constexpr int depth_of_keys = 2; // rule, then the key
+    std::vector<std::string> values;
+    const std::function<void(const toml::node&, std::string_view, int)> visit =
+        [&](const toml::node& node, std::string_view key, int depth) {
+            auto written = node.value_or(std::string());
+            if (const auto* table = node.as_table()) {
+                for (const auto& [name, value] : *table) {
+                    visit(value, name.str() == "not" ? key : name.str(),
+                          name.str() == "let" ? depth : depth + 1);
+                }
+            } else if (const auto* array = node.as_array()) {
+                std::for_each(array->begin(), array->end(),
+                              [&](const auto& each) { visit(each, key, depth); });
+            } else if (depth <= depth_of_keys) {
+                RE2::GlobalReplace(&written, product_test, "");
+                re2::StringPiece rest(written);
+                for (std::string value; RE2::FindAndConsume(&rest, literal, &value);) {
+                    values.push_back(value);
+                }
+            } else if (!RE2::PartialMatch(std::string(key), product_key)) {
+                values.push_back(written);
+            }
+        };
+    visit(toml::parse(text), "", 0);
+    return values;
+}
+
 class Anonymiser {
 public:
-    Anonymiser(const Workspace& workspace, const kb::KeyedDigest& digest)
+    Anonymiser(const Workspace& workspace, const kb::KeyedDigest& digest,
+               std::span<const std::string> kept_words)
         : workspace_(workspace), digest_(digest),
           schema_(workspace.kernel().empty_snapshot().schema), names_(digest) {
-        if (!std::filesystem::exists(dictionary)) {
-            throw Error(fmt::format("--anonymise tells words from names with {}; install the "
-                                    "package wamerican",
-                                    dictionary));
-        }
-        names_.add_vocabulary(read_bytes(dictionary));
         names_.add_vocabulary(read_bytes(workspace.shipped_rules().parent_path() / "terms.txt"));
+        for (const auto& word : kept_words) {
+            names_.add_vocabulary(word);
+        }
     }
+
+    [[nodiscard]] const std::set<std::string>& unlisted_words() const { return names_.unlisted(); }
 
     void learn_names(const kb::Knowledge& knowledge) {
         std::set<std::string_view> seen;
@@ -104,11 +138,13 @@ public:
     }
 
     // A rule with pseudonyms in it would check nothing. What people write can name anything, but a
-    // learner uses only values that recur across sites.
-    [[nodiscard]] bool can_share(const kb::Knowledge::RuleFile& file) const {
+    // learner names things only in the values that it compares.
+    [[nodiscard]] bool can_share(const kb::Knowledge::RuleFile& file) {
         return std::ranges::all_of(file.practices,
                                    [](auto& practice) { return practice.origin == "learned"; }) &&
-               !names_.mentions_name(file.document.text);
+               !names_.mentions_name(file.document.text) &&
+               std::ranges::all_of(values_besides_products(file.document.text),
+                                   [&](auto& value) { return names_.of_prose(value) == value; });
     }
 
 private:
@@ -180,8 +216,10 @@ private:
 } // namespace
 
 std::vector<std::string> anonymise(const Workspace& workspace, const kb::KeyedDigest& digest,
+                                   std::span<const std::string> kept_words,
                                    kb::Knowledge& knowledge) {
-    Anonymiser anonymiser(workspace, digest);
+    constexpr std::size_t most_listed = 60;
+    Anonymiser anonymiser(workspace, digest, kept_words);
     anonymiser.learn_names(knowledge);
     // Built anew, so that nothing is passed on which was not looked at.
     kb::Knowledge shared{.anonymised = true};
@@ -207,6 +245,13 @@ std::vector<std::string> anonymise(const Workspace& workspace, const kb::KeyedDi
     std::ranges::sort(shared.baselines, {}, &kb::Baseline::name);
 
     std::vector<std::string> notes;
+    if (const auto& words = anonymiser.unlisted_words(); !words.empty()) {
+        std::vector listed(words.begin(), words.end());
+        listed.resize(std::min(listed.size(), most_listed));
+        notes.push_back(fmt::format(
+            "replaced, since they may be names: {}{}; --keep WORD,... keeps those that are not",
+            join(listed), words.size() > most_listed ? " and more" : ""));
+    }
     if (!withheld.empty()) {
         notes.push_back("left out, since they may name your equipment: the rules " +
                         join(withheld));

@@ -26,8 +26,8 @@ struct Shapes {
     RE2 quantity{
         R"(\d{1,5}|\d{4}-\d\d-\d\d|v?\d{1,4}(?:\.\d{1,3}){1,2}[a-z]?)"
         R"(|(?i)\d{1,4}(?:\.\d+)?(?:[kmgt](?:i?b|bit|bps|fc)?|[mun]?s|min|[hdx]|st|nd|rd|th))"};
-    // `avg`, `kB`, and the `c3` of class 3; `p99` and `latency_99` are percentiles.
-    RE2 abbreviation{R"([A-Za-z]{1,3}|c[23]|(?:[pP]|lat_|latency_)(?:50|75|9\d{1,2}))"};
+    // The `r` of `r_await`; `p99` and `latency_99` are percentiles.
+    RE2 abbreviation{R"([A-Za-z]|(?:[pP]|lat_|latency_)(?:50|75|9\d{1,2}))"};
     RE2 port_number{R"(\d{1,4})"};
     RE2 pseudonym{R"(name-[0-9a-f]{8})"};
 };
@@ -73,9 +73,7 @@ std::string_view unchanged(std::string_view text) {
 void Pseudonyms::add_vocabulary(std::string_view words) {
     for (const auto line : split(words, "\r\n")) {
         for (const auto word : split(line.substr(0, line.find('#')))) {
-            if (word == lower(word)) {
-                vocabulary_.emplace(word);
-            }
+            vocabulary_.insert(kb::folded(word));
         }
     }
 }
@@ -98,9 +96,39 @@ std::string Pseudonyms::pseudonym(std::string_view name) const {
                : "name-" + digest_(kb::folded(name)).substr(0, digits);
 }
 
+std::string Pseudonyms::replace_word(std::string_view word) {
+    if (const auto folded = kb::folded(word);
+        !names_.contains(folded) && !has_shape(word, shapes().pseudonym)) {
+        unlisted_.insert(folded);
+    }
+    return pseudonym(word);
+}
+
+// A short stem would make words of names: `ares` is no form of `are`.
+bool Pseudonyms::is_listed(const std::string& word) const {
+    constexpr std::size_t shortest_stem = 4;
+    const auto is_stem = [&](const std::string& stem) {
+        return stem.size() >= shortest_stem && vocabulary_.contains(stem);
+    };
+    const auto is_form_in = [&](std::string_view ending) {
+        if (!word.ends_with(ending) || word.size() <= ending.size() + 1) {
+            return false;
+        }
+        const auto stem = word.substr(0, word.size() - ending.size());
+        const auto shorter = stem.substr(0, stem.size() - 1);
+        const bool alters_stem = ending != "s" && ending != "ly";
+        return is_stem(stem) ||
+               (alters_stem &&
+                (is_stem(stem + "e") || (stem.back() == 'i' && is_stem(shorter + "y")) ||
+                 (stem.back() == shorter.back() && is_stem(shorter))));
+    };
+    return vocabulary_.contains(word) ||
+           std::ranges::any_of(std::array{"s", "es", "ed", "ing", "er", "ers", "ly"}, is_form_in);
+}
+
 bool Pseudonyms::is_ordinary(std::string_view word) const {
-    return !names_.contains(kb::folded(word)) &&
-           (vocabulary_.contains(lower(word)) || has_shape(word, shapes().quantity));
+    const auto folded = kb::folded(word);
+    return !names_.contains(folded) && (is_listed(folded) || has_shape(word, shapes().quantity));
 }
 
 bool Pseudonyms::is_metric_word(std::string_view word) const {
@@ -151,18 +179,24 @@ std::string Pseudonyms::of_text(std::string_view text, const Rewrite& of_token) 
         });
 }
 
-std::string Pseudonyms::of_prose(std::string_view text) const {
+std::string Pseudonyms::of_prose(std::string_view text) {
     return of_text(text, [&](std::string_view token) {
         // Such as `write_ms`, once it is known to be a metric without a name in it.
         const bool is_metric =
             metrics_.contains(std::string(token)) && metrics_.at(std::string(token)) == token;
-        return is_metric || is_ordinary(token) ? std::string(token) : pseudonym(token);
+        // Such as `slow-drain`; but `backup-server` could be a host, and so goes if it is known.
+        const bool is_compound =
+            names_within(token).empty() && std::ranges::all_of(split(token, "-"), [&](auto part) {
+                return is_listed(kb::folded(part));
+            });
+        return is_metric || is_compound || is_ordinary(token) ? std::string(token)
+                                                              : replace_word(token);
     });
 }
 
 const std::string& Pseudonyms::of_metric(const std::string& metric) {
     const auto of_word = [&](std::string_view word) {
-        return is_metric_word(word) ? std::string(word) : pseudonym(word);
+        return is_metric_word(word) ? std::string(word) : replace_word(word);
     };
     const auto of_token = [&](std::string_view token) {
         std::string result;

@@ -87,7 +87,7 @@ Export export_knowledge(const Workspace& workspace, const ExportOptions& options
     auto knowledge = kb::read_knowledge(base);
     Export result;
     if (options.anonymise) {
-        result.notes = anonymise(workspace, kb::KeyedDigest(base), knowledge);
+        result.notes = anonymise(workspace, kb::KeyedDigest(base), options.kept_words, knowledge);
     }
     result.text = knowledge_to_toml(knowledge);
     if (options.json) {

@@ -10,6 +10,7 @@ namespace sanwise::engine {
 struct ExportOptions {
     bool anonymise = false;
     bool json = false;
+    std::vector<std::string> kept_words; // by anonymising, beside the terms of the trade
 };
 
 struct Export {

@@ -124,5 +124,33 @@ TEST_F(Sharing, AnAnonymisedExportHoldsNoNameAndStillRecalls) {
                 HasSubstr("Slow drain"));
 }
 
+TEST_F(Sharing, AWordThatCouldNameAHostGoesUnlessItIsKept) {
+    record_troubles(box, {{"Backups on mercury and Ares saturated the slow-draining links",
+                           "bob_cpu", 7, 10, "--fix 'Stagger the jobs of falcon'"}});
+    const auto shared = box.run("kb export --anonymise");
+    for (const auto* name : {"mercury", "ares", "bob", "falcon", "stagger"}) {
+        EXPECT_FALSE(contains(lower(shared.out), name)) << name;
+        EXPECT_THAT(shared.err, HasSubstr(name));
+    }
+    EXPECT_THAT(shared.out, HasSubstr(" saturated the slow-draining links"));
+    EXPECT_THAT(out("kb export --anonymise --keep stagger"),
+                HasSubstr("Stagger the jobs of name-"));
+}
+
+TEST_F(Sharing, AnOutputThatCannotBeWrittenChangesNothing) {
+    for (const std::string command :
+         {"record m.csv --failure '2024-03-05 10:20..' --cause New", "states m.csv --save other",
+          "symptoms edit 1 --fix Other", "symptoms merge 1 2", "symptoms forget 1",
+          "rules retire no-aix", "kb import all.toml --kb new.db"}) {
+        for (const auto* output : {"none/out.txt", ".", "m.csv/out.txt"}) {
+            EXPECT_EQ(box.run(command + " --output " + output).code, 2) << command;
+        }
+    }
+    EXPECT_EQ(box.run("kb import all.toml --kb new.db --output new.db").code, 2);
+    EXPECT_EQ(box.run("kb import all.toml --kb new.db --method none").code, 2);
+    EXPECT_FALSE(std::filesystem::exists(box.path("new.db")));
+    EXPECT_TRUE(out("kb export") == text);
+}
+
 } // namespace
 } // namespace sanwise::test

@@ -161,5 +161,23 @@ TEST(IncidentsAsReports, TeachARuleThatCheckApplies) {
                 HasSubstr(R"("affects":["host:new"])"));
 }
 
+TEST(IncidentsAsReports, ARuleAboutASitesOwnValueIsNotShared) {
+    const Sandbox box;
+    for (int site = 1; site <= 8; ++site) {
+        std::string hosts = "id,tenant\n";
+        std::string victims;
+        for (int host = 0; host < 12 + site; ++host) {
+            const bool suffers = (host + site) % 4 == 0;
+            hosts += fmt::format("h{},{}\n", host, suffers ? "acme" : "globex");
+            victims += suffers ? fmt::format(" --victim h{}", host) : "";
+        }
+        box.write({{"site/host.csv", hosts}});
+        record_troubles(box, {{"Stalls", "h1/write_ms", site, 10, "--config site" + victims}});
+    }
+    EXPECT_THAT(box.run("learn --from-incidents").out, HasSubstr("1 rule from 8 reports"));
+    EXPECT_THAT(box.run("kb export").out, HasSubstr("Avoid any host"));
+    EXPECT_THAT(box.run("kb export --anonymise").out, Not(HasSubstr("Avoid any host")));
+}
+
 } // namespace
 } // namespace sanwise::test
