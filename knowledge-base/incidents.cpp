@@ -69,6 +69,27 @@ Incident read_incident(KnowledgeBase& base, Id incident) {
     return std::move(*found);
 }
 
+std::vector<Id> likely_duplicates(KnowledgeBase& base, const std::string& cause,
+                                  std::optional<double> began, double ended) {
+    std::vector<Id> found;
+    base.database().each(
+        "SELECT incident.id FROM incident JOIN symptom ON symptom.id = symptom"
+        " WHERE iif(?1 IS NULL, began IS NULL, began <= ?2 AND ?1 - began < 86400 + seconds)"
+        " ORDER BY symptom = ?3 DESC, status = 'proposed' DESC, time DESC, incident.id DESC LIMIT "
+        "32",
+        {began, std::optional(ended), symptom_with_key(base.database(), "cause", folded(cause))},
+        [&](const Cursor& row) { found.push_back(row.integer(0)); });
+    return found;
+}
+
+std::vector<Id> twins_of(KnowledgeBase& base, Id incident) {
+    std::vector<Id> found;
+    base.database().each("SELECT id FROM incident WHERE id != ?1 AND fingerprint ="
+                         " (SELECT fingerprint FROM incident WHERE id = ?1) ORDER BY id",
+                         {incident}, [&](const Cursor& row) { found.push_back(row.integer(0)); });
+    return found;
+}
+
 Id symptom_of(KnowledgeBase& base, Id incident) {
     return base.database().number("SELECT symptom FROM incident WHERE id = ?", {incident});
 }

@@ -37,6 +37,13 @@ Recorded record(KnowledgeBase& base, const Diagnosed& diagnosed, const Incident&
 /// Its setting has the victims, but not the snapshot.
 Incident read_incident(KnowledgeBase& base, Id incident);
 
+/// A few incidents that may be the one of this cause, start and end: those of about its time, or
+/// the latest undated ones if it has no date. Those of its cause come first, then proposed ones.
+std::vector<Id> likely_duplicates(KnowledgeBase& base, const std::string& cause,
+                                  std::optional<double> began, double ended);
+/// The same incident under other causes.
+std::vector<Id> twins_of(KnowledgeBase& base, Id incident);
+
 Id symptom_of(KnowledgeBase& base, Id incident);
 std::size_t count_symptoms(KnowledgeBase& base);
 

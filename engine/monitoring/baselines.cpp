@@ -16,6 +16,7 @@ namespace {
 
 constexpr double tolerated_share = 0.1; // of the level, beyond the range that was seen
 constexpr double farthest = 1000;
+constexpr double short_baseline = 256; // rows
 constexpr Row least_block = 5;
 constexpr Row most_blocks = 64;
 
@@ -43,11 +44,16 @@ Levels levels_in(const Matrix& values, const std::vector<Row>& rows) {
 
 struct Distance {
     bool departs = false; // some metric is well outside its range
+    bool exceeds = false; // some metric is outside its range by more than a share of its level
     double mean = 0;
     bool strays = false; // some metric is outside its range by more than its spread
 
     auto operator<=>(const Distance&) const = default;
 };
+
+double margin_of(const Level& usual) {
+    return usual.high - usual.low + tolerated_share * std::abs(usual.median);
+}
 
 /// `rows` is how many rows the levels of `now` are of.
 Distance distance_between(const Levels& usual, const Levels& now, std::size_t rows) {
@@ -57,14 +63,16 @@ Distance distance_between(const Levels& usual, const Levels& now, std::size_t ro
         const Level& was = usual[metric];
         const double value = now[metric].median;
         if (was.coverage > 0 && !std::isnan(value)) {
-            const double margin = was.high - was.low + tolerated_share * std::abs(was.median);
+            const double margin = margin_of(was);
             const double shift = std::abs(value - was.median);
-            distance.departs |= value > was.most + margin || value < was.least - margin;
-            distance.strays |= std::max(value - was.most, was.least - value) > was.high - was.low;
+            const double beyond = std::max(value - was.most, was.least - value);
+            distance.departs |= beyond > margin;
+            distance.exceeds |= beyond > tolerated_share * std::abs(was.median);
+            distance.strays |= beyond > was.high - was.low;
             distance.mean += shift > 0 ? std::log1p(shift / (margin + shift / farthest)) : 0;
             ++count;
         } else if (was.coverage > 0.9 && rows >= least_block) {
-            distance.departs = true;
+            distance.departs = distance.exceeds = true;
         }
     }
     distance.mean /= std::max(count, 1.0);
@@ -83,7 +91,7 @@ public:
 
     struct Nearest {
         State* state = nullptr;
-        Distance distance{true, missing_number};
+        Distance distance{true, true, missing_number};
     };
 
     StoredStates(std::optional<kb::KnowledgeBase>& base, const History& history)
@@ -107,11 +115,39 @@ public:
 
     [[nodiscard]] bool empty() const { return states_.empty(); }
 
-    Nearest nearest(const std::vector<Row>& rows) {
+    Nearest nearest(const std::vector<Row>& rows) { return nearest(rows, rows.size()); }
+
+    /// A block that straddles two states has medians that are in neither, but its rows are in one.
+    bool hold_most_rows_of(Stretch block) {
+        const Row size = block.last - block.first + 1;
+        Row held = 0;
+        for (Row i = 0; i < least_block; ++i) {
+            const Row row = block.first + (2 * i + 1) * size / (2 * least_block);
+            held += nearest({row}, size).distance.departs ? 0 : 1;
+        }
+        return 2 * held > least_block;
+    }
+
+    /// The rows in which a metric is well above or below every state.
+    [[nodiscard]] std::vector<Row> rows_beyond_all(std::size_t metric) const {
+        double least = missing_number;
+        double most = missing_number;
+        for (const State& state : states_) {
+            const Level& level = state.levels[metric];
+            least = std::fmin(least, level.least - margin_of(level));
+            most = std::fmax(most, level.most + margin_of(level));
+        }
+        const auto values = history_.values.matrix().column(metric);
+        return rows_where(values.size(),
+                          [&](Row row) { return values[row] < least || values[row] > most; });
+    }
+
+private:
+    Nearest nearest(const std::vector<Row>& rows, std::size_t standing_for) {
         const auto now = levels_in(history_.values.matrix(), rows);
         Nearest nearest;
         for (State& state : states_) {
-            const auto distance = distance_between(state.levels, now, rows.size());
+            const auto distance = distance_between(state.levels, now, standing_for);
             if (nearest.state == nullptr || distance < nearest.distance) {
                 nearest = {&state, distance};
             }
@@ -119,10 +155,10 @@ public:
         return nearest;
     }
 
-private:
-    /// A short state shows little of how a metric wanders, so each range grows by half of the range
-    /// of all states. One state's level is still strange in another that lies far from it.
+    /// A short baseline shows little of how a metric wanders, so each range grows by up to half of
+    /// the range of all states. One state's level is still strange in another far from it.
     void widen_ranges() {
+        const double share = std::min(1.0, short_baseline / rows_seen_) / 2;
         for (std::size_t metric = 0; metric < history_.metrics.size(); ++metric) {
             double least = missing_number;
             double most = missing_number;
@@ -131,8 +167,8 @@ private:
                 most = std::fmax(most, state.levels[metric].most);
             }
             for (State& state : states_) {
-                state.levels[metric].least -= (most - least) / 2;
-                state.levels[metric].most += (most - least) / 2;
+                state.levels[metric].least -= (most - least) * share;
+                state.levels[metric].most += (most - least) * share;
             }
         }
     }
@@ -167,11 +203,13 @@ private:
                 }
             }
             states_.push_back(std::move(state));
+            rows_seen_ += static_cast<double>(values.rows);
         }
     }
 
     const History& history_;
     std::vector<State> states_;
+    double rows_seen_ = 0;
 };
 
 void set_marks(History& history, Stretch stretch, std::uint8_t failed) {
@@ -185,8 +223,8 @@ void excuse_known_steps(History& history, StoredStates& states) {
     const auto rest = states.nearest(rows_marked(history, 0));
     for (const Stretch stretch : stretches) {
         const auto [state, distance] = states.nearest(rows_of(stretch));
-        if (!distance.departs &&
-            (!distance.strays || state != rest.state || rest.distance.departs)) {
+        const bool fits = state == rest.state ? !distance.strays : !distance.exceeds;
+        if (!distance.departs && (rest.distance.departs || fits)) {
             set_marks(history, stretch, 0);
         }
     }
@@ -205,7 +243,7 @@ const StoredStates::State* mark_strange_rows(History& history, StoredStates& sta
                              : std::max(least_block, rows / most_blocks);
         const Stretch block{end < 2 * size ? 0 : end - size, end - 1};
         const auto [state, distance] = states.nearest(rows_of(block));
-        if (distance.departs) {
+        if (distance.departs && !states.hold_most_rows_of(block)) {
             set_marks(history, block, 1);
         } else if (latest == nullptr) {
             latest = state;
@@ -213,6 +251,20 @@ const StoredStates::State* mark_strange_rows(History& history, StoredStates& sta
         end = block.first;
     }
     return latest;
+}
+
+/// Errors come in bursts, which no median shows. The failure is the span that they cover.
+void mark_bursts(History& history, const StoredStates& states) {
+    constexpr std::size_t one_row_in = 10;
+    const auto rows = static_cast<Row>(history.times.size());
+    for (std::size_t metric = 0; metric < history.metrics.size(); ++metric) {
+        const auto bursts = states.rows_beyond_all(metric);
+        if (bursts.size() >= std::max<std::size_t>(least_block, rows / one_row_in)) {
+            const auto interval = (bursts.back() - bursts.front()) / (bursts.size() - 1);
+            const bool goes_on = rows - 1 - bursts.back() < 2 * interval;
+            set_marks(history, {bursts.front(), goes_on ? rows - 1 : bursts.back()}, 1);
+        }
+    }
 }
 
 bool has_failure(const History& history, Focus focus) {
@@ -293,6 +345,9 @@ Situation look_for_failure(const Workspace& workspace, StoredStates& states, His
         return none;
     }
     const auto* state = mark_strange_rows(history, states, focus);
+    if (!includes(history.failed, 1)) {
+        mark_bursts(history, states);
+    }
     return state == nullptr ? Situation{.reason = "no metric has a value"}
                             : healthy_in(*state, history);
 }

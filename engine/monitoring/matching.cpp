@@ -5,6 +5,8 @@
 
 #include <sanwise/text.hpp>
 
+#include <fmt/core.h>
+
 namespace sanwise::engine {
 namespace {
 
@@ -104,6 +106,21 @@ SymptomMatch match_of(kb::KnowledgeBase& base, const Profile& now, const Candida
     return match;
 }
 
+/// Of symptoms that fit about equally, one whose cause somebody named leads, and no rival is
+/// hidden.
+void settle_ties(std::vector<SymptomMatch>& matches, Notes& notes) {
+    constexpr double about_equal = 0.02;
+    const double least = matches.empty() ? 0 : matches[0].similarity - about_equal;
+    const auto rivals = std::ranges::stable_partition(matches, [&](const SymptomMatch& match) {
+        return match.recurs && !match.proposed && match.similarity >= least;
+    });
+    if (rivals.begin() - matches.begin() > 1) {
+        notes.warnings.push_back(fmt::format("`{}` fits as well as `{}`: these metrics do not tell "
+                                             "the two apart",
+                                             matches[1].cause, matches[0].cause));
+    }
+}
+
 } // namespace
 
 void match_symptoms(const Workspace& workspace, const Host& host, kb::KnowledgeBase& base,
@@ -132,6 +149,7 @@ void match_symptoms(const Workspace& workspace, const Host& host, kb::KnowledgeB
                        is_recurrence(host, now, recognition.component, candidate);
         name_other_component(now, candidate.precedents[0], recognition.component, match);
     }
+    settle_ties(matches, notes);
 }
 
 } // namespace sanwise::engine

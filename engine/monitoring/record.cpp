@@ -6,6 +6,7 @@
 #include "engine/monitoring/matching.hpp"
 #include "engine/monitoring/symptom_index.hpp"
 #include "kernel/methods.hpp"
+#include "support/literals.hpp"
 
 #include <sanwise/text.hpp>
 
@@ -16,6 +17,8 @@ namespace {
 
 constexpr std::size_t markers_of_an_incident = 5;
 constexpr std::size_t episodes_of_a_state = 20;
+// An incident without a date has its start in its fingerprint, after this.
+constexpr char start_mark = '@';
 
 /// An incident that is ready to be stored.
 struct Prepared {
@@ -23,6 +26,12 @@ struct Prepared {
     Profile profile;
     std::string component;
 };
+
+/// Plain numbers stay as they are.
+double in_seconds(const History& history, double time) {
+    const double ticks = history.clock.ticks_a_second();
+    return ticks == 0 ? time : time / ticks;
+}
 
 /// Of when it began and of the failed rows' values, so that neither the file, the order of its
 /// columns nor the healthy rows make an incident another.
@@ -65,6 +74,10 @@ Prepared prepare(const Host& host, const Method& method, const History& history,
                           .source = history.files[0],
                           .observation = observe_failure(history, rows, dependencies)};
     time_incident(history, rows, incident);
+    if (!incident.began) {
+        incident.fingerprint +=
+            fmt::format("{}{}", start_mark, in_seconds(history, history.times[rows[0]]));
+    }
     Profile profile(host, method, incident.observation);
     auto component = blamed_component(host, profile);
     auto movers = profile.movers();
@@ -78,59 +91,93 @@ Prepared prepare(const Host& host, const Method& method, const History& history,
     return {std::move(incident), std::move(profile), std::move(component)};
 }
 
+/// Whether they are one measurement, of which a spreadsheet may have kept fewer digits.
+bool same_but_for_rounding(double one, double other) {
+    constexpr double six_digits = 1e-5;
+    constexpr int most_decimals = 6;
+    const double difference = std::abs(one - other);
+    for (int decimals = 1; decimals <= most_decimals; ++decimals) {
+        const double scale = std::pow(10, decimals);
+        const auto is_round = [&](double value) {
+            return static_cast<float>(std::round(value * scale) / scale) ==
+                   static_cast<float>(value);
+        };
+        if ((is_round(one) || is_round(other)) && difference * scale <= 0.51) {
+            return true;
+        }
+    }
+    return difference <= six_digits * std::abs(one);
+}
+
+/// When it began by its own clock, or NaN if anonymising has hidden that.
+double start_of(const kb::Incident& incident) {
+    const auto mark = incident.fingerprint.find(start_mark);
+    return mark == std::string::npos ? incident.began.value_or(missing_number)
+                                     : parse_number(incident.fingerprint.substr(mark + 1));
+}
+
 /// Whether a stored incident has failed rows at the times of these, with the same values.
 bool shares_failed_rows(const History& history, const std::vector<Row>& rows,
                         const kb::Incident& stored) {
+    const double start = start_of(stored);
+    if (std::isnan(start)) {
+        return false;
+    }
     const Excerpt excerpt(stored.observation);
     const History& theirs = excerpt.history();
-    std::map<std::string_view, std::size_t> positions;
-    for (const Metric& metric : history.metrics) {
-        positions.try_emplace(metric.name, positions.size());
+    std::map<std::string, std::size_t> positions;
+    for (std::size_t metric = 0; metric < history.metrics.size(); ++metric) {
+        positions.try_emplace(lower(history.metrics[metric].name), metric);
     }
-    const auto time_of = [&](Row row) {
-        return history.times[row] / history.clock.ticks_a_second();
-    };
-    const double tolerance = history.step / history.clock.ticks_a_second() / 4;
-    std::size_t same = 0;
-    for (Row row = 0; row < theirs.failed.size(); ++row) {
-        const double time = *stored.began + theirs.elapsed[row];
-        const auto ours = std::ranges::lower_bound(rows, time - tolerance, {}, time_of);
-        if (theirs.failed[row] == 0 || ours == rows.end() || time_of(*ours) > time + tolerance) {
-            continue;
-        }
-        for (std::size_t metric = 0; metric < theirs.metrics.size(); ++metric) {
-            if (const auto found = positions.find(theirs.metrics[metric].name);
-                found != positions.end()) {
-                const float difference = history.values.matrix()(*ours, found->second) -
-                                         theirs.values.matrix()(row, metric);
-                if (std::abs(difference) > 0) {
-                    return false;
-                }
-                same += difference == 0 ? 1 : 0;
+    const auto time_of = [&](Row row) { return in_seconds(history, history.times[row]); };
+    const double tolerance = in_seconds(history, history.step) / 4;
+    bool shares_marker = false;
+    for (std::size_t metric = 0; metric < theirs.metrics.size(); ++metric) {
+        const auto found = positions.find(lower(theirs.metrics[metric].name));
+        // What stayed calm, such as an error count of 0, is the same in most incidents.
+        const bool is_marker = std::ranges::any_of(stored.markers, [&](const kb::Marker& marker) {
+            const auto& trace = stored.observation.traces[metric];
+            return marker.component == trace.component && marker.metric == trace.metric;
+        });
+        for (Row row = 0; found != positions.end() && row < theirs.failed.size(); ++row) {
+            const double time = start + theirs.elapsed[row];
+            const auto ours = std::ranges::lower_bound(rows, time - tolerance, {}, time_of);
+            if (theirs.failed[row] == 0 || ours == rows.end() ||
+                time_of(*ours) > time + tolerance) {
+                continue;
             }
+            const float now = history.values.matrix()(*ours, found->second);
+            const float then = theirs.values.matrix()(row, metric);
+            if (!std::isnan(now + then) && !same_but_for_rounding(now, then)) {
+                return false;
+            }
+            shares_marker |= is_marker && !std::isnan(now + then);
         }
     }
-    return same > 0;
+    return shares_marker;
 }
 
 /// The same failure, given with a somewhat different window or columns, keeps its fingerprint.
 void take_earlier_fingerprint(kb::KnowledgeBase& base, const std::string& cause,
                               const History& history, const std::vector<Row>& rows,
                               kb::Incident& incident) {
-    constexpr std::size_t most_compared = 20;
-    const auto symptom = kb::symptom_with_cause(base, cause);
-    if (!symptom || !incident.began) {
-        return;
-    }
-    const double end = history.times[rows.back()] / history.clock.ticks_a_second();
-    const auto near = kb::occurrences(
-        base, *symptom, {.since = *incident.began - seconds_a_day, .before = end + 1});
-    for (const auto& occurrence : std::span(near).first(std::min(near.size(), most_compared))) {
-        if (const auto stored = kb::read_incident(base, occurrence.id);
-            stored.began && shares_failed_rows(history, rows, stored)) {
+    const double end = in_seconds(history, history.times[rows.back()]);
+    for (const kb::Id id : kb::likely_duplicates(base, cause, incident.began, end)) {
+        if (const auto stored = kb::read_incident(base, id);
+            shares_failed_rows(history, rows, stored)) {
             incident.fingerprint = stored.fingerprint;
             return;
         }
+    }
+}
+
+void warn_of_other_causes(kb::KnowledgeBase& base, const kb::Recorded& recorded, Notes& notes) {
+    for (const kb::Id twin : kb::twins_of(base, recorded.incident)) {
+        const auto other = kb::read_symptom(base, kb::symptom_of(base, twin));
+        notes.warnings.push_back(fmt::format(
+            "this incident is also stored under `{}`; if that was wrong, run `sanwise symptoms "
+            "forget --incident {}`, and if the causes are one, `sanwise symptoms merge {} {}`",
+            other.cause, twin, recorded.symptom, other.id));
     }
 }
 
@@ -200,6 +247,7 @@ Recording record_incident(const Workspace& workspace, const HistoryOptions& opti
         result.recorded = kb::record(base, what.diagnosed, prepared->incident,
                                      {scheme, sketch_of(prepared->profile)});
         result.symptom = kb::read_symptom(base, result.recorded.symptom);
+        warn_of_other_causes(base, result.recorded, history.notes);
     });
     return result;
 }

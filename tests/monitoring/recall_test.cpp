@@ -179,6 +179,65 @@ TEST_F(Recalling, OneIncidentCountsOnceHoweverItIsGiven) {
     EXPECT_EQ(record({cache_off, 1, 2}, "Cache off"), 2); // another machine, at the same time
 }
 
+/// Rows numbered from `start`, of which the last ten are failed.
+std::string undated(int start, int decimals, double height) {
+    std::string text = "time,db1/wait,port1/errors\n";
+    for (int row = 0; row < 40; ++row) {
+        const double value = (row < 30 ? 10 : height) + std::sin(row);
+        text += fmt::format("{},{:.{}f},0\n", start + row, value, decimals);
+    }
+    return text;
+}
+
+TEST_F(Recalling, AnUndatedOrRoundedIncidentCountsOnce) {
+    const auto seen = [&](const std::string& table, const std::string& window) -> std::int64_t {
+        sandbox.write({{"u.csv", table}});
+        return parser.parse(
+            sandbox.run("record u.csv --cause x --format json --failure " + window).out)["seen"];
+    };
+    EXPECT_EQ(seen(undated(0, 6, 90), "30..39"), 1);
+    EXPECT_EQ(seen(undated(0, 6, 90), "32..38"), 1);
+    EXPECT_EQ(seen(undated(0, 2, 90), "30..39"), 1);
+    EXPECT_EQ(seen(undated(0, 6, 91), "30..39"), 2);
+    EXPECT_EQ(seen(undated(100, 6, 90), "130..139"), 3);
+}
+
+TEST_F(Recalling, OneIncidentUnderTwoCausesIsPointedOut) {
+    record({cache_off}, "Cache off");
+    EXPECT_THAT(run("record", {cache_off}, "--cause Battery --failure 10:27..").err,
+                HasSubstr("also stored under `Cache off`"));
+    EXPECT_THAT(run("recall", {cache_off, 2}).err, HasSubstr("do not tell the two apart"));
+    EXPECT_THAT(sandbox.run("symptoms merge 1 2 --kb k.db --format json").out,
+                HasSubstr(R"("seen":1)"));
+}
+
+TEST_F(Recalling, ANamedCauseTakesThePlaceOfAProposal) {
+    EXPECT_EQ(run("states", {cache_off}, "--save jan").code, 0);
+    record({cache_off, 2}, "Cache off");
+    EXPECT_EQ(verdict({cache_off}), "recurrence of Cache off");
+    record({cache_off}, "Cache off", "--failure 10:27..");
+    EXPECT_THAT(sandbox.run("symptoms list --kb k.db").out, Not(HasSubstr("State 1")));
+}
+
+TEST_F(Recalling, ALongBaselineExcusesOnlyWhatItSaw) {
+    const auto write = [&](int rows, const std::function<std::pair<int, int>(int)>& values) {
+        std::string text = "time,db1/wait,port1/errors\n";
+        for (int row = 0; row < rows; ++row) {
+            const auto [wait, errors] = values(row);
+            text += fmt::format("{},{},{}\n", row, wait + row * 7 % 5, errors);
+        }
+        sandbox.write({{"l.csv", text}});
+    };
+    const auto answer = [&] { return sandbox.run("recall l.csv --kb k.db --format json").out; };
+    write(1200, [](int row) { return std::pair(100 + row / 300 * 100, 0); });
+    ASSERT_EQ(sandbox.run("states l.csv --slo 'db1/wait > 900' --save year --kb k.db").code, 0);
+    EXPECT_THAT(answer(), HasSubstr(R"("verdict":"healthy")"));
+    write(60, [](int row) { return std::pair(row < 40 ? 100 : 530, 0); });
+    EXPECT_THAT(answer(), HasSubstr(R"("verdict":"new")"));
+    write(60, [](int row) { return std::pair(100, row % 4 == 0 ? 50 : 0); });
+    EXPECT_THAT(answer(), HasSubstr(R"("verdict":"new")"));
+}
+
 TEST_F(Recalling, BadInputStoresNothing) {
     for (const char* options :
          {"", "--cause ' '", "--cause x --failure 11:00..", "--cause x --failure 10:00..",
