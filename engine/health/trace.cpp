@@ -69,6 +69,13 @@ std::vector<FailureOrigin> origins_of(const CheckResult& result) {
     return origins;
 }
 
+bool has_rates(const Snapshot& snapshot) {
+    const Table* signals = snapshot.find("signal");
+    const Column* rises = signals == nullptr ? nullptr : signals->find("rise");
+    return rises != nullptr &&
+           std::ranges::any_of(rises->numbers, [](double rise) { return !std::isnan(rise); });
+}
+
 // Statistics cannot tell the port that waits from the one that makes it wait.
 void put_first(const FailureOrigin& origin, const Snapshot& snapshot, Diagnosis& diagnosis) {
     std::map<std::string_view, std::string_view> entities;
@@ -134,7 +141,8 @@ Diagnosis trace(const Workspace& workspace, const HistoryOptions& options, const
     try {
         attribute_failure(workspace, options, method, affected, graph, diagnosis);
     } catch (const TooLittleData&) {
-        if (origins.empty()) {
+        // That no port shows a symptom is an answer, if any had a rate to judge.
+        if (origins.empty() && !has_rates(result.input.snapshot)) {
             throw;
         }
         notes.assumptions.emplace_back("the metrics are not ranked, which takes a series with a "

@@ -175,6 +175,16 @@ TEST(DiagnoseWithConfig, PutsTheSourceOfTheGivenFailureFirst) {
     EXPECT_THAT(out, HasSubstr("\"components\":[\n{\"name\":\"a-edge/0\""));
 }
 
+TEST(QuietCounters, HaveNoSourceButOneCaptureHasNoAnswer) {
+    const Sandbox sandbox;
+    sandbox.write({{"one.csv", "time,a-edge/0/crc\n09:00,7"},
+                   {"two.csv", "time,a-edge/0/crc\n09:00,7\n09:05,7"}});
+    const auto quiet = sandbox.run("diagnose two.csv --format json --config " + drain_captures);
+    EXPECT_EQ(quiet.code, 0);
+    EXPECT_THAT(quiet.out, HasSubstr(R"("source":null)"));
+    EXPECT_EQ(sandbox.run("diagnose one.csv --config " + drain_captures).code, 2);
+}
+
 TEST(RealCounters, RaiseNoAlarmAndNoteTheirOldErrors) {
     const std::string folder = SOURCE_DIR "/../shared/captures/brocade-rest/o1-g620-003-vc5-f1";
     if (!std::filesystem::exists(folder)) {
