@@ -125,20 +125,25 @@ TEST(NoKnowledgeBase, IsCreatedByACommandThatReadsOrFails) {
     EXPECT_FALSE(std::filesystem::exists(box.path(".local")));
 }
 
-TEST(IncidentsAsReports, TeachARuleThatCheckApplies) {
-    const Sandbox box;
+/// At each of eight sites, the hosts with the `bad` value in a column are the victims.
+void record_sites(const Sandbox& box, const char* column, const char* bad, const char* good) {
     for (int site = 1; site <= 8; ++site) {
-        std::string hosts = "id,os\n";
+        auto hosts = fmt::format("id,{}\n", column);
         std::string victims;
         for (int host = 0; host < 12 + site; ++host) {
             const bool suffers = (host + site) % 4 == 0;
-            hosts += fmt::format("h{},{}\n", host, suffers ? "Plan9" : "Linux");
+            hosts += fmt::format("h{},{}\n", host, suffers ? bad : good);
             victims += suffers ? fmt::format(" --victim H{}", host) : "";
         }
         box.write({{"site/host.csv", hosts}});
         record_troubles(box,
                         {{"Stalls near zeus", "h1/write_ms", site, 10, "--config site" + victims}});
     }
+}
+
+TEST(IncidentsAsReports, TeachARuleThatCheckApplies) {
+    const Sandbox box;
+    record_sites(box, "os", "Plan9", "Linux");
     const Trouble mistyped{"Stalls near zeus", "h1/write_ms", 20, 10,
                            "--config site --victim host:h100"};
     EXPECT_THAT(record_trouble(box, mistyped).err, HasSubstr("has no `host:h100`"));
@@ -163,17 +168,7 @@ TEST(IncidentsAsReports, TeachARuleThatCheckApplies) {
 
 TEST(IncidentsAsReports, ARuleAboutASitesOwnValueIsNotShared) {
     const Sandbox box;
-    for (int site = 1; site <= 8; ++site) {
-        std::string hosts = "id,tenant\n";
-        std::string victims;
-        for (int host = 0; host < 12 + site; ++host) {
-            const bool suffers = (host + site) % 4 == 0;
-            hosts += fmt::format("h{},{}\n", host, suffers ? "acme" : "globex");
-            victims += suffers ? fmt::format(" --victim h{}", host) : "";
-        }
-        box.write({{"site/host.csv", hosts}});
-        record_troubles(box, {{"Stalls", "h1/write_ms", site, 10, "--config site" + victims}});
-    }
+    record_sites(box, "tenant", "acme", "globex");
     EXPECT_THAT(box.run("learn --from-incidents").out, HasSubstr("1 rule from 8 reports"));
     EXPECT_THAT(box.run("kb export").out, HasSubstr("Avoid any host"));
     EXPECT_THAT(box.run("kb export --anonymise").out, Not(HasSubstr("Avoid any host")));
