@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -27,6 +28,13 @@ std::array<FatalSignal, 6> fatal_signals{{{SIGSEGV, "a bad address or a stack ov
                                           {SIGTRAP, "a trap (SIGTRAP)"},
                                           {SIGABRT, "it aborted (SIGABRT)"}}};
 std::terminate_handler previous_terminate = nullptr;
+pid_t first_process = 0;
+
+[[noreturn]] void end_process(int status) {
+    while (true) {
+        syscall(SYS_exit_group, status);
+    }
+}
 
 // The heap may be corrupt, so this neither allocates nor cleans up. A transaction that is open on
 // the knowledge base is rolled back by whoever opens it next.
@@ -46,7 +54,14 @@ void end_if_in_plugin(std::string_view cause, std::string_view detail = {}) {
             break;
         }
     }
-    _exit(no_verdict);
+    end_process(no_verdict);
+}
+
+// A process that a plugin forks may end as it likes.
+void on_exit_call() {
+    if (getpid() == first_process) {
+        end_if_in_plugin("it called exit");
+    }
 }
 
 void on_fatal_signal(int number) {
@@ -121,7 +136,9 @@ void report_plugin_crashes() {
     }
     previous_terminate = std::set_terminate(on_terminate);
     // Otherwise `exit(0)` in a plugin would pass for a clean check.
-    std::atexit([] { end_if_in_plugin("it called exit"); });
+    first_process = getpid();
+    std::atexit(on_exit_call);
+    std::at_quick_exit(on_exit_call);
 }
 
 } // namespace sanwise::cli
@@ -142,3 +159,15 @@ extern "C" SANWISE_EXPORT int pthread_create(pthread_t* thread, const pthread_at
     }
     return error;
 }
+
+// These two run no handler, so they are replaced in the same way.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+extern "C" SANWISE_EXPORT void _exit(int status) {
+    sanwise::cli::on_exit_call();
+    sanwise::cli::end_process(status);
+}
+
+extern "C" SANWISE_EXPORT void _Exit(int status) noexcept {
+    _exit(status);
+}
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

@@ -104,10 +104,28 @@ void read_keys(const TomlTable& file, Manifest& manifest) {
     }
 }
 
+// Other sources may read the same files, and then no unread file would show that this one is
+// missed.
+bool salvage_recognition(const std::string& text, Manifest& manifest) {
+    std::string section;
+    if (!RE2::PartialMatch(text, R"((?ms)^\s*\[recognises\](.*?)(?:^\s*\[|\z))", &section)) {
+        return !contains(text, "recognises");
+    }
+    try {
+        read_recognition(TomlTable::parse(manifest.manifest_file().string(), section), manifest);
+        return true;
+    } catch (const Error&) {
+        return false;
+    }
+}
+
 // A manifest that cannot be read in full still shows what would be missed.
 void salvage(const std::string& text, Manifest& manifest) {
     RE2::PartialMatch(text, R"((?m)^\s*kind\W+(\w+))", &manifest.kind);
     manifest.shapes_verdicts = RE2::PartialMatch(text, R"((?m)^\s*(?:rules|metric_names)\b)");
+    if (manifest.kind == "source" && !salvage_recognition(text, manifest)) {
+        manifest.shapes_verdicts = true;
+    }
 }
 
 re2::StringPiece piece(std::string_view text) {

@@ -21,6 +21,7 @@ TEST(BrokenPlugins, ACrashOnAnyThreadNamesThePlugin) {
                                                  {"overflow", "stack overflow"},
                                                  {"abort", "it aborted"},
                                                  {"exit", "it called exit"},
+                                                 {"vanish", "it called exit"},
                                                  {"throw", "the rack fell over"}}) {
             SCOPED_TRACE(thread);
             const auto settings = "faulty.fault=" + fault + " --option faulty.thread=";
@@ -78,6 +79,18 @@ TEST(BrokenPlugins, ASourceStopsOnlyTheChecksOfItsFiles) {
         EXPECT_EQ(box.use(clean_check).code, 0);
         expect_stopped(box.use(clean_check + " racks"), "is refused");
     });
+}
+
+TEST(BrokenPlugins, ASourceIsMissedInFilesThatOthersAlsoRead) {
+    const PluginBox box;
+    const auto check_with = [&](const std::string& recognition) {
+        box.write({{"p/faulty.toml",
+                    replaced(box.manifest, "starts = \"RACKS\"", recognition) + "[oops"}});
+        return box.use(clean_check);
+    };
+    EXPECT_EQ(check_with("contains = 'RACKS'").code, 0);
+    expect_stopped(check_with("contains = 'switchshow'"), "is refused");
+    expect_stopped(check_with("contains = 'RACKS"), "is refused");
 }
 
 TEST(BrokenPlugins, WithoutItsDeriverACheckHasNoVerdict) {
