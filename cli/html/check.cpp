@@ -148,6 +148,25 @@ void judge_check(const Report& report, Headline& headline) {
     }
 }
 
+// What the title leaves out, and a reader who stops there must still know.
+Markup reservations(const Report& report) {
+    Markup markup;
+    const auto waived_errors =
+        std::ranges::count_if(report.result.waived, [](const engine::Waived& one) {
+            return one.finding.severity == Severity::error;
+        });
+    if (waived_errors > 0) {
+        markup.add(R"(<p><a href="#waived">Not counted: {}.</a></p>)",
+                   counted(static_cast<std::size_t>(waived_errors), "waived error"));
+    }
+    const engine::Loaded& input = report.result.input;
+    if (report.no_verdict.empty() && !input.unread().empty()) {
+        markup.add(R"(<p><a href="#input">Part of the input {} read.</a></p>)",
+                   input.is_partial() ? "could not be" : "was not");
+    }
+    return markup;
+}
+
 Headline headline_for(const Report& report) {
     Headline headline{.subject = subject_of(report), .detail = worst_findings(report)};
     if (report.result.change) {
@@ -155,9 +174,7 @@ Headline headline_for(const Report& report) {
     } else {
         judge_check(report, headline);
     }
-    if (report.result.input.is_partial() && report.no_verdict.empty()) {
-        headline.detail.add(R"(<p><a href="#input">Part of the input could not be read.</a></p>)");
-    }
+    headline.detail += reservations(report);
     if (report.result.change || !report.result.is_empty()) {
         headline.figures = figures_of(report);
     }

@@ -167,6 +167,15 @@ TEST_F(Pages, AChangeShowsItsVerdictItsHostsAndEachCommand) {
     EXPECT_THAT(browser.seen("#input tbody tr"), ElementsAre(HasSubstr("notes.txt")));
 }
 
+TEST_F(Pages, TheHeadlineOwnsUpToWaivedErrorsAndUnreadInput) {
+    box.write({{"site/notes.txt", "nothing of use\n"},
+               {"waivers.toml", "[[waiver]]\nrule = 'host-single-fabric'\nentity = 'host:db02'\n"
+                                "reason = 'On order'\nowner = 'storage'\nexpires = 2999-01-01\n"}});
+    open("check site --site waivers.toml", 0);
+    EXPECT_THAT(browser.seen("p > a"), testing::IsSupersetOf({"Not counted: 1 waived error.",
+                                                              "Part of the input was not read."}));
+}
+
 TEST_F(Pages, ALargeSanIsFoldedButLosesNothing) {
     box.write({{"san.json", bench::to_json(bench::random_san({.hosts = 600}))}});
     open("check san.json", 1);
