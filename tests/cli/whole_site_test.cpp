@@ -124,6 +124,16 @@ TEST_F(WholeSiteCommands, ALostMappingIsUnsafeUnlessDeclared) {
     EXPECT_EQ(sandbox.run("check old --before old").code, 0);
 }
 
+TEST_F(WholeSiteCommands, ALaterCaptureThatEndsAmongItsLoginsIsNotSafe) {
+    save("old", site);
+    auto& log = site["a-core.log"];
+    log.resize(log.find("Device type", log.find("filer1-02:0a")));
+    save("new", site);
+    const auto outcome = sandbox.run("check new --before old");
+    EXPECT_EQ(outcome.code, 2);
+    EXPECT_THAT(outcome.out, HasSubstr("esx01 may lose a path to filer1"));
+}
+
 TEST_F(WholeSiteCommands, APathThatFailedOnTheHostIsNotCountedOn) {
     for (const auto* path : {"sdb 8:16  ", "sdd 8:48  ", "sdf 8:80  ", "sdh 8:112 "}) {
         site["db01.log"] = replaced(site["db01.log"], std::string(path) + "active ready",

@@ -327,10 +327,11 @@ void ImpactTracker::write(const Reach& reach, Impacts& impacts) {
         doubt_remaining_paths(reach, from, to, impacts.place(row));
     }
     // Unless two fabrics are seen to remain, or a rule can say that they do not, the loss is a
-    // doubt.
-    const bool judged = reach.sure_fabrics > 1 ||
-                        (reach.before.paths > 0 && reach.left.paths == 0) ||
-                        (known && (seen_whole || reach.before.fabrics > 1));
+    // doubt. So is a path that a later capture no longer shows either way.
+    const bool judged =
+        (reach.sure_fabrics > 1 && (cause_ != "snapshot" || !lost_from_sight(reach))) ||
+        (reach.before.paths > 0 && reach.left.paths == 0) ||
+        (known && (seen_whole || reach.before.fabrics > 1));
     if (loses && had_paths && !expected && !judged) {
         const auto* const remedy = known
                                        ? "its redundancy cannot be seen; capture the other fabric "
@@ -343,6 +344,12 @@ void ImpactTracker::write(const Reach& reach, Impacts& impacts) {
                         remedy),
             impacts.place(row));
     }
+}
+
+bool ImpactTracker::lost_from_sight(const Reach& reach) const {
+    return std::ranges::any_of(reach.links, [&](Row row) {
+        return links_[row].live_before == yes && links_[row].live == missing;
+    });
 }
 
 void ImpactTracker::doubt_remaining_paths(const Reach& reach, std::string_view from,

@@ -65,6 +65,7 @@ private:
     void set(Row row, bool zoned, Truth live);
     [[nodiscard]] Level level(const Reach& reach, bool at_best) const;
     void write(const Reach& reach, Impacts& impacts);
+    [[nodiscard]] bool lost_from_sight(const Reach& reach) const;
     void doubt_remaining_paths(const Reach& reach, std::string_view from, std::string_view to,
                                Place place);
     void write_paths();
