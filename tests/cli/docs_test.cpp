@@ -185,7 +185,9 @@ TEST(Docs, NameOnlyCommandsAndOptionsThatExist) {
             const auto words = split(call, " \n");
             const std::string command(words[1]);
             auto& help = helps[command];
-            help = help.empty() ? sandbox.run(command + " --help").out : help;
+            if (help.empty()) {
+                help = sandbox.run(fmt::format("{} --help", command)).out;
+            }
             ASSERT_THAT(help, HasSubstr("Usage:"));
             const auto subcommands = all_matches(help.substr(0, help.find("Options:")),
                                                  "sanwise " + command + " ([a-z]+)");
