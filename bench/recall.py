@@ -70,7 +70,7 @@ def on_another_machine(case: Case, folder: Path, chance: random.Random) -> Case:
     kept = chance.sample(names, 2 * len(names) // 3)
     changed = frame[kept] * [10 ** chance.uniform(-1, 1) for _ in kept]
     path = folder / f"other-{case.name}.csv"
-    changed.assign(time=frame["time"]).to_csv(path, index=False)
+    changed.copy().assign(time=frame["time"]).to_csv(path, index=False)
     return replace(case, file=path)
 
 
