@@ -1,6 +1,7 @@
 #include "engine/monitoring/baselines.hpp"
 
 #include "engine/monitoring/excerpt.hpp"
+#include "engine/monitoring/spelling.hpp"
 #include "engine/monitoring/workflows.hpp"
 #include "knowledge-base/incidents.hpp"
 
@@ -176,12 +177,12 @@ private:
     void add(const std::string& name, const History& stored) {
         std::unordered_map<std::string, std::size_t> positions;
         for (std::size_t i = 0; i < stored.metrics.size(); ++i) {
-            positions.try_emplace(lower(stored.metrics[i].name), i);
+            positions.try_emplace(plain_spelling(stored.metrics[i].name), i);
         }
         const Matrix values = stored.values.matrix();
         State state{name, Columns(values.rows, history_.metrics.size())};
         for (std::size_t i = 0; i < history_.metrics.size(); ++i) {
-            const auto found = positions.find(lower(history_.metrics[i].name));
+            const auto found = positions.find(plain_spelling(history_.metrics[i].name));
             // A counter that was too short to be recognised is not the rate that was stored.
             if (found != positions.end() &&
                 stored.metrics[found->second].unit == history_.metrics[i].unit) {

@@ -2,6 +2,7 @@
 
 #include "engine/monitoring/counters.hpp"
 #include "engine/monitoring/failures.hpp"
+#include "engine/monitoring/spelling.hpp"
 #include "kernel/threads.hpp"
 #include "support/memory.hpp"
 #include "support/suggest.hpp"
@@ -63,13 +64,13 @@ std::vector<std::size_t> align(const Period& period, const Period& healthy) {
         positions[healthy.metrics[i].name] = i;
     }
     for (std::size_t i = 0; i < healthy.metrics.size(); ++i) {
-        positions.try_emplace(lower(healthy.metrics[i].name), i);
+        positions.try_emplace(plain_spelling(healthy.metrics[i].name), i);
     }
     std::vector<std::size_t> aligned;
     std::vector<std::string> absent;
     for (const Metric& metric : period.metrics) {
         auto found = positions.find(metric.name);
-        found = found == positions.end() ? positions.find(lower(metric.name)) : found;
+        found = found == positions.end() ? positions.find(plain_spelling(metric.name)) : found;
         aligned.push_back(found == positions.end() ? missing : found->second);
         if (aligned.back() == missing) {
             absent.push_back(metric.name);

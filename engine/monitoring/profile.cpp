@@ -1,5 +1,7 @@
 #include "engine/monitoring/profile.hpp"
 
+#include "engine/monitoring/spelling.hpp"
+
 #include <sanwise/signature.hpp>
 #include <sanwise/text.hpp>
 
@@ -22,7 +24,7 @@ constexpr double enough_size = 0.25;
 std::uint64_t hash_of_name(std::string_view name) {
     std::uint64_t hash = 0xcbf29ce484222325;
     for (const char letter : name) {
-        hash = (hash ^ static_cast<unsigned char>(lower(letter))) * 0x100000001b3;
+        hash = (hash ^ static_cast<unsigned char>(plain_letter(letter))) * 0x100000001b3;
     }
     return hash;
 }

@@ -4,6 +4,7 @@
 #include "engine/monitoring/baselines.hpp"
 #include "engine/monitoring/graph.hpp"
 #include "engine/monitoring/matching.hpp"
+#include "engine/monitoring/spelling.hpp"
 #include "engine/monitoring/symptom_index.hpp"
 #include "kernel/methods.hpp"
 #include "support/literals.hpp"
@@ -43,7 +44,7 @@ std::string fingerprint_of(const History& history, const std::vector<Row>& rows)
             const float value = history.values.matrix()(row, metric);
             values.push_back(std::isnan(value) ? std::numeric_limits<float>::max() : value);
         }
-        columns.push_back(kb::digest(lower(history.metrics[metric].name) +
+        columns.push_back(kb::digest(plain_spelling(history.metrics[metric].name) +
                                      std::string(reinterpret_cast<const char*>(values.data()),
                                                  std::span(values).size_bytes())));
     }
@@ -127,13 +128,13 @@ bool shares_failed_rows(const History& history, const std::vector<Row>& rows,
     const History& theirs = excerpt.history();
     std::map<std::string, std::size_t> positions;
     for (std::size_t metric = 0; metric < history.metrics.size(); ++metric) {
-        positions.try_emplace(lower(history.metrics[metric].name), metric);
+        positions.try_emplace(plain_spelling(history.metrics[metric].name), metric);
     }
     const auto time_of = [&](Row row) { return in_seconds(history, history.times[row]); };
     const double tolerance = in_seconds(history, history.step) / 4;
     bool shares_marker = false;
     for (std::size_t metric = 0; metric < theirs.metrics.size(); ++metric) {
-        const auto found = positions.find(lower(theirs.metrics[metric].name));
+        const auto found = positions.find(plain_spelling(theirs.metrics[metric].name));
         // What stayed calm, such as an error count of 0, is the same in most incidents.
         const bool is_marker = std::ranges::any_of(stored.markers, [&](const kb::Marker& marker) {
             const auto& trace = stored.observation.traces[metric];

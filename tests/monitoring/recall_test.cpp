@@ -119,6 +119,16 @@ TEST_F(Recalling, SizeLoadAndColumnsMayDiffer) {
     EXPECT_EQ(verdict(other), "recurrence of Cache off");
 }
 
+TEST_F(Recalling, ASpreadsheetMayRespellTheColumns) {
+    record({cache_off}, "Cache off");
+    const Night other{.fault = {{"Array1/Write Ms", 15}, {"Array1/Hits", 0.4}},
+                      .day = 2,
+                      .columns = {"Array1/Write Ms", "Array1/Hits", "port1/errors"}};
+    EXPECT_EQ(verdict(other), "recurrence of Cache off");
+    EXPECT_THAT(simdjson::minify(json("recall", other).at_pointer("/matches/0/agree")),
+                HasSubstr("Array1/Write Ms"));
+}
+
 TEST_F(Recalling, TheSameFaultOnAnotherComponentIsSaidToBeThere) {
     record({cache_off}, "Cache off");
     const std::string moved = R"(recurrence of Cache off {"then":"array1","now":"array2"})";
