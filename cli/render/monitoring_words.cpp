@@ -258,8 +258,7 @@ std::vector<Suspect> leading_components(const engine::Diagnosis& result, std::si
         const engine::Metric& metric = history.metrics[ranked.change.metric];
         if (auto& names = movers[history.component_of[ranked.change.metric]];
             moved(ranked) && (names.empty() || names.back() != "...")) {
-            const auto start = metric.component.empty() ? 0 : metric.component.size() + 1;
-            names.push_back(metric.name.substr(start));
+            names.emplace_back(engine::name_within_component(metric));
             if (names.size() > 1 && characters(join(names)) > longest_name) {
                 names.back() = "...";
             }

@@ -4,6 +4,7 @@
 #include "cli/render/json_writer.hpp"
 #include "cli/render/monitoring_words.hpp"
 #include "cli/render/paragraphs.hpp"
+#include "engine/monitoring/period.hpp"
 #include "support/literals.hpp"
 
 #include <sanwise/text.hpp>
@@ -16,7 +17,7 @@ namespace {
 Texts marker_names(const kb::Occurrence& incident) {
     Texts names;
     for (const auto& [component, metric] : incident.markers) {
-        names.push_back(component.empty() ? metric : fmt::format("{}/{}", component, metric));
+        names.push_back(engine::full_name(component, metric));
     }
     return names;
 }

@@ -19,14 +19,8 @@ double positive_number(const TomlTable& entry, std::string_view key, double fall
 
 } // namespace
 
-std::string_view own_name(const Metric& metric) {
-    const std::string_view name = metric.name;
-    return name.substr(
-        std::min(name.size(), metric.component.empty() ? 0 : metric.component.size() + 1));
-}
-
 std::string_view bare_name(const Metric& metric) {
-    const auto name = own_name(metric);
+    const auto name = name_within_component(metric);
     return name.ends_with('}') ? name.substr(0, name.find('{')) : name;
 }
 
@@ -35,7 +29,8 @@ std::string subject_name(const Metric& metric) {
         return metric.component;
     }
     std::deque<std::string_view> values;
-    for (const auto label : split(own_name(metric).substr(bare_name(metric).size()), "{},")) {
+    for (const auto label :
+         split(name_within_component(metric).substr(bare_name(metric).size()), "{},")) {
         const auto parts = split(label, "=\" ");
         if (parts.size() > 1 && is_one_of(parts[0], {"instance", "host", "switch"})) {
             values.push_front(parts[1]);

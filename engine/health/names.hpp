@@ -39,8 +39,6 @@ private:
     std::unordered_map<std::string, const Meaning*> found_;
 };
 
-/// A metric's name without its component.
-std::string_view own_name(const Metric& metric);
 /// Also without the labels that Prometheus writes after it in braces.
 std::string_view bare_name(const Metric& metric);
 /// Its component or, if it has none, the one that its labels name.

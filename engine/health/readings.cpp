@@ -89,7 +89,8 @@ bool falls_often(const Samples& samples) {
 
 bool is_among(const std::vector<std::string>& patterns, const Metric& metric) {
     return std::ranges::any_of(patterns, [&](const std::string& pattern) {
-        return matches_glob(pattern, metric.name) || equal_ignoring_case(pattern, own_name(metric));
+        return matches_glob(pattern, metric.name) ||
+               equal_ignoring_case(pattern, name_within_component(metric));
     });
 }
 
@@ -116,8 +117,8 @@ public:
                                                      const Samples& samples) const {
         if (!meaning.per.empty()) {
             auto divisor = metric.name;
-            divisor.replace(divisor.size() - own_name(metric).size(), bare_name(metric).size(),
-                            meaning.per);
+            divisor.replace(divisor.size() - name_within_component(metric).size(),
+                            bare_name(metric).size(), meaning.per);
             return quotients_of(samples, samples_of(divisor));
         }
         auto intervals = form == SampleForm::total ? rises_of(samples) : levels_of(samples);

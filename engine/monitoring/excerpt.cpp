@@ -177,9 +177,4 @@ Course Excerpt::course(std::size_t metric) const {
             history_.failed};
 }
 
-std::string_view name_within_component(const Metric& metric) {
-    const auto start = metric.component.empty() ? 0 : metric.component.size() + 1;
-    return std::string_view(metric.name).substr(std::min(start, metric.name.size()));
-}
-
 } // namespace sanwise::engine

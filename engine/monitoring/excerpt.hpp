@@ -29,7 +29,4 @@ private:
     std::vector<Dependency> dependencies_;
 };
 
-/// `write_ms` of `db01/write_ms`.
-std::string_view name_within_component(const Metric& metric);
-
 } // namespace sanwise::engine

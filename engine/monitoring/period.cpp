@@ -50,10 +50,6 @@ void report_remarks(const Kernel& kernel, const Loaded& loaded, const Paths& pat
     }
 }
 
-std::string full_name(std::string_view entity, std::string_view name) {
-    return std::string(entity).append(entity.empty() || name.empty() ? "" : "/").append(name);
-}
-
 // Files with the same metric over the same time are of different machines. Files that follow one
 // another, even with some overlap, are of one.
 bool files_run_in_parallel(std::span<const sanwise_samples> parts,
@@ -101,6 +97,15 @@ std::string_view distinct_part(std::string_view name, const std::vector<std::str
 }
 
 } // namespace
+
+std::string full_name(std::string_view component, std::string_view name) {
+    return std::string(component).append(component.empty() || name.empty() ? "" : "/").append(name);
+}
+
+std::string_view name_within_component(const Metric& metric) {
+    const auto start = metric.component.empty() ? 0 : metric.component.size() + 1;
+    return std::string_view(metric.name).substr(std::min(start, metric.name.size()));
+}
 
 std::string some_of(std::span<const std::string> names) {
     constexpr std::size_t shown = 3;

@@ -24,6 +24,11 @@ struct Metric {
     sanwise_measure measure = SANWISE_UNSTATED;
 };
 
+/// `component/name`, or whichever of them there is.
+std::string full_name(std::string_view component, std::string_view name);
+/// `write_ms` of `db01/write_ms`.
+std::string_view name_within_component(const Metric& metric);
+
 /// What the user should know about how the input was read.
 struct Notes {
     std::vector<std::string> warnings; // something was left out

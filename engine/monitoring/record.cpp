@@ -205,7 +205,7 @@ std::string proposed_cause(const std::string& name, std::size_t state, const Pre
     std::vector<std::string> names;
     names.reserve(prepared.incident.markers.size());
     for (const auto& [component, metric] : prepared.incident.markers) {
-        names.push_back(fmt::format("{}{}{}", component, component.empty() ? "" : "/", metric));
+        names.push_back(full_name(component, metric));
     }
     names.resize(std::min<std::size_t>(names.size(), 2));
     return fmt::format("State {} of {}{}{}", state, name, names.empty() ? "" : ", marked by ",

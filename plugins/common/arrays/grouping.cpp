@@ -1,6 +1,8 @@
 // Most outputs do not name their array. This decides which belong together.
 #include "common/arrays/steps.hpp"
 
+#include "common/folder.hpp"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -87,10 +89,6 @@ void add_sessions(FileOutputs& file, std::deque<Group>& sessions) {
             session = &sessions.emplace_back(std::move(next));
         }
     }
-}
-
-std::string_view folder_of(const File& file) {
-    return file.name.substr(0, file.name.size() - base_name(file.name).size());
 }
 
 std::string stem_of(const File& file) {

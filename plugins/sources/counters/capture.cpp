@@ -82,10 +82,6 @@ std::string_view without_slot_zero(std::string_view port) {
     return port.substr(port.starts_with("0/") ? 2 : 0);
 }
 
-std::string_view folder_of(const File& file) {
-    return file.name.substr(0, file.name.size() - base_name(file.name).size());
-}
-
 std::size_t shared_start(const File& a, const File& b) {
     return static_cast<std::size_t>(std::ranges::mismatch(a.name, b.name).in1 - a.name.begin());
 }

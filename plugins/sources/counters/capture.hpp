@@ -71,8 +71,6 @@ struct Capture {
 /// A switch with fixed ports calls them `0/5` in some places and `5` in others.
 std::string_view without_slot_zero(std::string_view port);
 
-/// With its last slash, or empty.
-std::string_view folder_of(const File& file);
 /// How many characters the two files' names start with alike.
 std::size_t shared_start(const File& a, const File& b);
 

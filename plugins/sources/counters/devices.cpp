@@ -1,6 +1,8 @@
 // Which captures are of one device, also where they do not name it.
 #include "readers.hpp"
 
+#include "common/folder.hpp"
+
 #include <sanwise/text.hpp>
 
 #include <fmt/core.h>

@@ -1,5 +1,7 @@
 // Reads the statistics and optics in saved answers of the Fabric OS REST interface.
 #include "readers.hpp"
+
+#include "common/folder.hpp"
 #include "words.hpp"
 
 #include "common/records/records.hpp"
