@@ -46,7 +46,6 @@ rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rul
                           std::back_inserter(compiled));
     }
     std::optional<std::set<std::string>> all_read;
-    std::exception_ptr fault;
     const auto wanted = [&](std::string_view table) {
         const std::string name(table);
         const auto tests = [&](const rules::CompiledRule& rule) {
@@ -57,20 +56,11 @@ rules::Verdicts derive_and_validate(const Workspace& workspace, const Rules& rul
             return true;
         }
         if (!all_read) {
-            // A fault in a rule's wording shows here, and must not unwind through the plugin.
-            try {
-                all_read = rules::tables_read(compiled);
-            } catch (...) {
-                fault = std::current_exception();
-                all_read.emplace();
-            }
+            all_read = rules::tables_read(compiled);
         }
         return all_read->contains(name);
     };
     workspace.kernel().derive(snapshot, wanted, earlier);
-    if (fault) {
-        std::rethrow_exception(fault);
-    }
     return rules::validate(compiled, snapshot, run_parallel);
 }
 

@@ -159,8 +159,13 @@ int declares(const sanwise_host* host, sanwise_text table, sanwise_text column) 
 }
 
 int wanted(const sanwise_host* host, sanwise_text name) noexcept {
-    const TableFilter& filter = context(host).wanted;
-    return !filter || filter(from_abi(name)) ? 1 : 0;
+    bool is_wanted = false;
+    const auto status = guarded(host, [&](const Context& call) {
+        is_wanted = !call.wanted || call.wanted(from_abi(name));
+    });
+    // The filter is the caller's, so its error is not the plugin's.
+    context(host).callee_failed |= status != SANWISE_OK;
+    return is_wanted ? 1 : 0;
 }
 
 sanwise_status intern(const sanwise_host* host, const sanwise_text* texts, std::size_t count,
